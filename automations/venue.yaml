@@ -1,0 +1,2 @@
+# Automations for the example venue, made from the blueprints.
+[]

@@ -1,0 +1,19 @@
+# Integrations are listed one by one, because `default_config` would start discovery
+# and cloud look-ups that a venue's closed network has no use for.
+frontend:
+history:
+logbook:
+
+recorder:
+  purge_keep_days: 3
+
+automation: !include automations.yaml
+automation docent: !include_dir_merge_list automations/
+
+lovelace:
+  dashboards:
+    docent-console:
+      mode: yaml
+      filename: dashboard.yaml
+      title: Docent
+      icon: mdi:robot

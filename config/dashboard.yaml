@@ -1,0 +1,2 @@
+strategy:
+  type: custom:docent

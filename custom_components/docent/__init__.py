@@ -1,0 +1,33 @@
+"""What the members of the Docent suite share.
+
+Members load this as a dependency, so everything here works without a config entry.
+The entry only holds the settings that span members.
+"""
+
+from homeassistant.config_entries import ConfigEntry
+from homeassistant.core import HomeAssistant
+from homeassistant.helpers import config_validation as cv
+from homeassistant.helpers.typing import ConfigType
+
+from .const import DOMAIN
+from .dashboard import async_setup_dashboard
+from .metrics import MetricsView
+from .site.reload import async_setup_reload
+
+CONFIG_SCHEMA = cv.config_entry_only_config_schema(DOMAIN)
+
+
+async def async_setup(hass: HomeAssistant, config: ConfigType) -> bool:
+    """Set up the shared action, the metrics and the dashboard strategy."""
+    async_setup_reload(hass)
+    hass.http.register_view(MetricsView)
+    await async_setup_dashboard(hass)
+    return True
+
+
+async def async_setup_entry(hass: HomeAssistant, entry: ConfigEntry) -> None:
+    """Set up the entry, whose options are read where they are needed."""
+
+
+async def async_unload_entry(hass: HomeAssistant, entry: ConfigEntry) -> None:
+    """Unload the entry."""

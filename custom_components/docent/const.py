@@ -1,0 +1,8 @@
+"""Constants of the foundation."""
+
+from typing import Final
+
+DOMAIN: Final = "docent"
+
+CONF_OPERATORS: Final = "operators"
+CONF_PUBLIC_CONTACTS: Final = "public_contacts"

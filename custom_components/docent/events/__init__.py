@@ -1,0 +1,1 @@
+"""Events between members and the outside world: CloudEvents, mirrored on MQTT."""

@@ -1,0 +1,118 @@
+"""One file of the site folder, read so that every fault has a file and a line."""
+
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import count
+from pathlib import Path
+from typing import Any
+import unicodedata
+
+import probatio
+from ruamel.yaml import YAML
+from ruamel.yaml.comments import CommentedMap, CommentedSeq
+from ruamel.yaml.constructor import DuplicateKeyError
+from ruamel.yaml.error import MarkedYAMLError, YAMLError
+from ruamel.yaml.scalarbool import ScalarBoolean
+
+MAX_BYTES = 512 * 1024
+MAX_VALUES = 100_000
+FORMAT_VERSION = 1
+
+
+class SiteError(Exception):
+    """A site file cannot be used."""
+
+    def __init__(self, path: Path, line: int, cause: str) -> None:
+        super().__init__(f"{path}:{line}: {cause}")
+        self.path = path
+        self.line = line
+        self.cause = cause
+
+
+def read_text(path: Path) -> str:
+    """Return a site file's text, without a byte-order mark and in composed form."""
+    try:
+        if path.stat().st_size > MAX_BYTES:
+            raise SiteError(path, 1, f"larger than {MAX_BYTES // 1024} KiB")
+        return unicodedata.normalize("NFC", path.read_text(encoding="utf-8-sig"))
+    except OSError as err:
+        raise SiteError(path, 1, err.strerror or "cannot be read") from err
+    except UnicodeDecodeError as err:
+        line = err.object.count(b"\n", 0, err.start) + 1
+        raise SiteError(path, line, "not UTF-8 text; save it as UTF-8") from err
+
+
+@dataclass(frozen=True)
+class Document:
+    """A YAML 1.2 file that remembers where each value stands."""
+
+    path: Path
+    tree: Any
+    """The round-trip tree, which keeps comments for a tool that writes it back."""
+
+    @classmethod
+    def read(cls, path: Path) -> Document:
+        """Parse a file. This blocks."""
+        try:
+            tree = YAML().load(read_text(path))
+        except MarkedYAMLError as err:
+            line = (err.problem_mark or err.context_mark).line + 1
+            cause = str(err.problem or err.context)
+            if isinstance(err, DuplicateKeyError):
+                cause = cause.partition(" with value")[0]
+            raise SiteError(path, line, cause) from err
+        except RecursionError as err:
+            raise SiteError(path, 1, "nested too deeply") from err
+        except (YAMLError, ValueError, TypeError) as err:
+            raise SiteError(path, 1, str(err).partition("\n")[0]) from err
+        return cls(path, {} if tree is None else tree)
+
+    def validate[T](self, schema: Callable[[Any], T]) -> T:
+        """Return what the schema makes of the file.
+
+        Any file may state its format as `version`, which the schema does not see.
+        """
+        try:
+            data = self._plain(self.tree, count())
+        except RecursionError as err:
+            raise self.error((), "nested too deeply") from err
+        if isinstance(data, dict) and data.pop("version", 1) != FORMAT_VERSION:
+            raise self.error(["version"], f"only format {FORMAT_VERSION} is known")
+        try:
+            return schema(data)
+        except probatio.MultipleInvalid as err:
+            # A misspelt key is also a missing one, and the misspelling says more.
+            first = min(
+                err.errors, key=lambda e: isinstance(e, probatio.RequiredFieldInvalid)
+            )
+            raise self.error(first.path, first.msg) from err
+        except probatio.Invalid as err:
+            raise self.error(err.path, err.msg) from err
+
+    def error(self, keys: Sequence[Hashable], cause: str) -> SiteError:
+        """Return an error at the value that the keys lead to, or its nearest parent."""
+        node, line = self.tree, 0
+        for key in keys:
+            if not isinstance(node, CommentedMap | CommentedSeq):
+                break
+            places = {str(name): name for name in node.lc.data or ()}
+            if (name := places.get(str(key))) is None:
+                break
+            node, line = node[name], node.lc.data[name][0]
+        where = ".".join(map(str, keys))
+        return SiteError(self.path, line + 1, f"{where}: {cause}" if where else cause)
+
+    def _plain(self, node: Any, values: Iterator[int]) -> Any:
+        # Aliases let a small file stand for a huge tree.
+        if next(values) > MAX_VALUES:
+            raise self.error((), f"more than {MAX_VALUES} values")
+        if isinstance(node, dict):
+            return {str(key): self._plain(item, values) for key, item in node.items()}
+        if isinstance(node, list):
+            return [self._plain(item, values) for item in node]
+        if isinstance(node, bool | ScalarBoolean):
+            return bool(node)
+        for kind in (int, float, str):
+            if isinstance(node, kind):
+                return kind(node)
+        return node

@@ -1,0 +1,7 @@
+"""Run the `docent` command."""
+
+import sys
+
+from .cli import main
+
+sys.exit(main())

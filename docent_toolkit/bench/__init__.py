@@ -1,0 +1,1 @@
+"""Long measurements. Each module is one subcommand of `docent bench`."""

@@ -1,0 +1,37 @@
+"""The `docent` command line."""
+
+import argparse
+from collections.abc import Sequence
+from importlib import import_module
+import sys
+
+# Each has a module in `commands/` with `add_arguments(parser)` and `run(args)`.
+COMMANDS = {
+    "bench": "Run a long measurement.",
+    "check": "Validate a site folder.",
+    "demo": "Start the example venue and chat bot on a real Home Assistant.",
+}
+
+
+class CommandError(Exception):
+    """A command cannot go on, for a reason that its user can act on."""
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """Run one command and return its exit status."""
+    words = sys.argv[1:] if argv is None else argv
+    parser = argparse.ArgumentParser(prog="docent")
+    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+    for name, summary in COMMANDS.items():
+        command = commands.add_parser(name, help=summary, description=summary)
+        # Only the chosen command is imported: some take seconds to load.
+        if words and words[0] == name:
+            module = import_module(f".commands.{name}", __package__)
+            module.add_arguments(command)
+            command.set_defaults(run=module.run)
+    args = parser.parse_args(words)
+    try:
+        return int(args.run(args))
+    except CommandError as err:
+        print(f"docent {words[0]}: {err}", file=sys.stderr)
+        return 1

@@ -1,0 +1,38 @@
+"""`docent check`: validate a site folder with the integrations' own readers."""
+
+import argparse
+from collections.abc import Callable
+from pathlib import Path
+
+from custom_components.docent.ask import persona
+from custom_components.docent.site import floor
+from custom_components.docent.site.document import SiteError
+
+from ..cli import CommandError
+
+# A site holds only the files of the members that it uses.
+READERS: dict[str, Callable[[Path], object]] = {
+    floor.FILE: floor.load_floor,
+    persona.FOLDER: persona.load_personas,
+}
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    """Declare the arguments."""
+    parser.add_argument("site", type=Path, help="the site folder, CONFIG/docent")
+
+
+def run(args: argparse.Namespace) -> int:
+    """Print each fault as `file:line: cause`."""
+    present = [name for name in READERS if (args.site / name).exists()]
+    if not present:
+        raise CommandError(f"{args.site} holds none of {', '.join(READERS)}")
+    # Several readers stand on the floor plan, and would each report its fault.
+    faults: dict[str, None] = {}
+    for name in present:
+        try:
+            READERS[name](args.site)
+        except SiteError as err:
+            faults[str(err)] = None
+    print("\n".join(faults) or f"Valid: {', '.join(present)}")
+    return 1 if faults else 0

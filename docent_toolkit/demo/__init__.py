@@ -1,0 +1,1 @@
+"""The demo: a real broker and Home Assistant, joined to the simulators."""

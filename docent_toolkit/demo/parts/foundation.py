@@ -1,0 +1,53 @@
+"""Core's settings, its MQTT connection and Docent's own entry."""
+
+from collections.abc import Iterable
+from typing import override
+
+from aiohttp import web
+import probatio
+
+from ...rehearsal import HOST
+from ...rehearsal.stage import read_body
+from ..scene import Part
+
+_BROKER = probatio.Schema({probatio.Required("up"): bool})
+
+
+class Foundation(Part):
+    """What every other part stands on."""
+
+    @override
+    def routes(self) -> Iterable[web.RouteDef]:
+        return [web.put("/broker", self._put_broker)]
+
+    async def _put_broker(self, request: web.Request) -> web.Response:
+        body, broker = await read_body(request, _BROKER), self.scene.broker
+        await (broker.async_start() if body["up"] else broker.async_stop())
+        return web.json_response(body)
+
+    @override
+    async def async_configure(self) -> None:
+        home, broker = self.scene.home, self.scene.broker
+        await home.command(
+            "config/core/update",
+            location_name="Docent demo",
+            country="KR",
+            internal_url=home.url,
+        )
+        await self.scene.flows.entry(
+            "mqtt",
+            "mqtt",
+            {
+                "broker": HOST,
+                "port": broker.port,
+                "username": "homeassistant",
+                "password": broker.passwords["homeassistant"],
+                "other_settings": {
+                    "set_client_cert": False,
+                    "set_ca_cert": "off",
+                    "transport": "tcp",
+                },
+            },
+        )
+        await self.scene.flows.entry("docent", "docent", {})
+        self.scene.links["Dashboard"] = f"{home.url}/docent-console"

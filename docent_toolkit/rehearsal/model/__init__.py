@@ -1,0 +1,1 @@
+"""The rehearsal model: scripted replies, over the providers' real protocols."""

@@ -1,0 +1,1 @@
+"""Docent's tests."""
