@@ -8,6 +8,7 @@ recorder stores.
 
 from collections.abc import Callable, Mapping
 from contextlib import suppress
+from itertools import chain
 import logging
 from typing import Any
 
@@ -52,9 +53,11 @@ class Bus:
     ) -> CloudEvent:
         """Publish as `/services/SERVICE`. Subscribers have run when this returns."""
         event = CloudEvent(topic, data, f"/services/{service}", subject)
+        listeners = self._claim(event)
+        # Mirrored first, so that the broker sees causes before their effects.
         if async_broker_connected(self._hass):
             self._hass.async_create_background_task(self._mirror(event), topic)
-        self._deliver(event)
+        _deliver(event, listeners)
         return event
 
     @callback
@@ -91,22 +94,24 @@ class Bus:
         except ValueError as err:
             _LOGGER.warning("Ignored a message on %s: %s", message.topic, err)
             return
-        if (event.topic, event.source, event.id) not in self._seen:
-            self._deliver(event)
+        _deliver(event, self._claim(event))
 
-    def _deliver(self, event: CloudEvent) -> None:
-        matched = [
-            listener
-            for listeners in self._listeners.iter_match(event.topic)
-            for listener in listeners
-        ]
-        if matched:
-            self._seen[event.topic, event.source, event.id] = None
-        for listener in matched:
-            try:
-                listener(event)
-            except Exception:
-                _LOGGER.exception("A subscriber failed on %s", event.topic)
+    def _claim(self, event: CloudEvent) -> list[Listener]:
+        """Return who should hear an event: nobody, if it has been here before."""
+        if (key := (event.topic, event.source, event.id)) in self._seen:
+            return []
+        listeners = list(chain.from_iterable(self._listeners.iter_match(event.topic)))
+        if listeners:
+            self._seen[key] = None
+        return listeners
+
+
+def _deliver(event: CloudEvent, listeners: list[Listener]) -> None:
+    for listener in listeners:
+        try:
+            listener(event)
+        except Exception:
+            _LOGGER.exception("A subscriber failed on %s", event.topic)
 
 
 _BUS: HassKey[Bus] = HassKey(f"{DOMAIN}_bus")

@@ -1,0 +1,77 @@
+"""Reading site files as people write them."""
+
+from contextlib import suppress
+
+from hypothesis import given, settings, strategies as st
+import pytest
+
+from custom_components.docent.site.document import MAX_BYTES, SiteError
+from custom_components.docent.site.floor import load_floor
+
+CAFE = "zones:\n  cafe: [[0, 0], [5, 0], [5, 3], [0, 3]]\n"
+
+
+def load(site, text):
+    (site / "zones.yaml").write_bytes(
+        text if isinstance(text, bytes) else text.encode()
+    )
+    return load_floor(site)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "\ufeff" + CAFE,
+        CAFE.replace("\n", "\r\n"),
+        "version: 1\n" + CAFE,
+        "zones:\n  cafe:\n    polygon_world: [[0, 0], [5, 0], [5, 3], [0, 3]]",
+        "zones:\n  cafe: [[0, 0], [5, 0], [5, 3], [0, 3], [0, 0]]",
+        "zones:\n  cafe: [[0, 0], [5e0, 0], ['5', 3.0], [0, 300e-02]]\nspots:\n",
+    ],
+)
+def test_ways_of_writing_one_floor(site, text):
+    assert load(site, text).zones == load(site, CAFE).zones
+
+
+@pytest.mark.parametrize(
+    ("text", "line", "cause"),
+    [
+        (CAFE + "  cafe: [[0, 0], [1, 0], [1, 1]]", 3, 'duplicate key "cafe"'),
+        (CAFE + "  park: [[0, 0], [2, 2], [2, 0], [0, 2]]", 3, "crosses itself"),
+        (CAFE + "  park: [[0, 0], [1, 1], [2, 2]]", 3, "one line"),
+        (CAFE + "  park:\n    polygon_wrld: []", 4, "polygon_wrld"),
+        (CAFE + "  park:\n  - [0, 0]\n  - [.nan, 1]\n  - [1, 1]", 3, "finite"),
+        (CAFE + "  a/b: [[0, 0], [1, 0], [1, 1]]", 3, "ASCII"),
+        (CAFE + "\tpark: []", 3, "cannot start any token"),
+        (CAFE + "version: 2", 3, "only format 1"),
+        ((CAFE + "# 카페").encode("cp949"), 3, "UTF-8"),
+        ("", 1, "zones"),
+        ("zones: " + "[" * 5000, 1, "nested too deeply"),
+        ("#" * (MAX_BYTES + 1), 1, "larger than"),
+    ],
+    ids=lambda value: str(value)[-24:],
+)
+def test_a_fault_names_its_line_and_cause(site, text, line, cause):
+    with pytest.raises(SiteError) as caught:
+        load(site, text)
+    assert (caught.value.path.name, caught.value.line) == ("zones.yaml", line)
+    assert cause in caught.value.cause
+
+
+def test_aliases_cannot_blow_up(site):
+    levels = [f"l{n + 1}: &l{n + 1} [{f'*l{n}, ' * 10}]" for n in range(9)]
+    with pytest.raises(SiteError, match="values"):
+        load(site, "\n".join(["l0: &l0 [1]", *levels]))
+
+
+def test_damage_gives_a_sound_floor_or_a_site_error(site):
+    @settings(max_examples=200, derandomize=True, deadline=None)
+    @given(
+        st.integers(0, len(CAFE)), st.text("[]{}:,-?&*!|>'\"#%\n 01ae.<", max_size=6)
+    )
+    def check(at, noise):
+        with suppress(SiteError):
+            floor = load(site, CAFE[:at] + noise + CAFE[at:])
+            assert all(zone.shape.is_valid for zone in floor.zones.values())
+
+    check()
