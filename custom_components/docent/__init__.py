@@ -9,6 +9,7 @@ from homeassistant.core import HomeAssistant
 from homeassistant.helpers import config_validation as cv
 from homeassistant.helpers.typing import ConfigType
 
+from .ask.attachments import async_clear_attachments
 from .const import DOMAIN
 from .dashboard import async_setup_dashboard
 from .metrics import MetricsView
@@ -19,6 +20,7 @@ CONFIG_SCHEMA = cv.config_entry_only_config_schema(DOMAIN)
 
 async def async_setup(hass: HomeAssistant, config: ConfigType) -> bool:
     """Set up the shared action, the metrics and the dashboard strategy."""
+    await async_clear_attachments(hass)
     async_setup_reload(hass)
     hass.http.register_view(MetricsView)
     await async_setup_dashboard(hass)

@@ -1,5 +1,6 @@
 """A caller's tools, behind the checks that core does not make."""
 
+import asyncio
 from dataclasses import dataclass, field, replace
 from typing import override
 
@@ -17,18 +18,30 @@ class GuardedTools(llm.APIInstance):
 
     remaining: int
     calls: list[Call] = field(default_factory=list)
+    _running: set[asyncio.Event] = field(default_factory=set)
 
     @override
     async def async_call_tool(self, tool_input: llm.ToolInput) -> llm.ToolResult:
         """Run one call. Core's own method would copy the arguments into a trace."""
+        # Until it says otherwise, a call that has begun may have acted.
+        index = len(self.calls)
+        self.calls.append(Call(tool_input.tool_name, tool_input.tool_args, ok=True))
+        self._running.add(done := asyncio.Event())
         try:
             result = await self._async_run(tool_input)
         except (HomeAssistantError, probatio.Invalid) as err:
             result = llm.ToolResult({"error": str(err)}, error=True)
-        self.calls.append(
-            Call(tool_input.tool_name, tool_input.tool_args, ok=not result.error)
-        )
+        finally:
+            self._running.remove(done)
+            done.set()
+        if result.error:
+            self.calls[index] = replace(self.calls[index], ok=False)
         return result
+
+    async def async_settle(self) -> None:
+        """Wait for the calls that an agent began and then left, as its stream broke."""
+        while self._running:
+            await next(iter(self._running)).wait()
 
     async def _async_run(self, tool_input: llm.ToolInput) -> llm.ToolResult:
         if self.remaining <= 0:

@@ -7,6 +7,8 @@ chat log. This is the only file that touches core's unexported `current_chat_log
 
 import asyncio
 from dataclasses import dataclass
+import logging
+import traceback
 from typing import override
 
 from homeassistant.components import conversation
@@ -17,8 +19,13 @@ from homeassistant.helpers import llm
 from homeassistant.util.ulid import ulid_now
 
 from ..const import DOMAIN
+from .attachments import async_attach
+from .causes import failure_of
+from .places import async_places
 from .question import Answer, AskError, Failure, Question
 from .tools import CallerAPI, GuardedTools
+
+_LOGGER = logging.getLogger(__name__)
 
 
 @dataclass(kw_only=True)
@@ -27,6 +34,8 @@ class Turn(conversation.ChatLog):
 
     question: Question
     tools: GuardedTools
+    deadline: float
+    """On the event loop's clock."""
     provided: bool = False
 
     @override
@@ -46,8 +55,15 @@ class Turn(conversation.ChatLog):
 async def async_ask(hass: HomeAssistant, question: Question) -> Answer:
     """Return the agent's answer, or raise AskError."""
     agent = conversation.async_get_agent(hass, question.agent_id)
-    if agent is None or question.agent_id == conversation.HOME_ASSISTANT_AGENT:
+    # Core's built-in agent acts on the house before it could be found out.
+    if (
+        not isinstance(agent, conversation.ConversationEntity)
+        or agent.platform.platform_name == conversation.DOMAIN
+        or question.agent_id == conversation.HOME_ASSISTANT_AGENT
+    ):
         raise AskError(Failure.UNAVAILABLE)
+    entry = agent.platform.config_entry
+    places = async_places(hass, entry.entry_id if entry else question.agent_id)
     user_input = conversation.ConversationInput(
         text=question.text,
         context=Context(),
@@ -65,33 +81,82 @@ async def async_ask(hass: HomeAssistant, question: Question) -> Answer:
         list(question.tools),
         remaining=question.max_calls,
     )
+    turn = Turn(
+        hass,
+        conversation_id,
+        _opening(question),
+        question=question,
+        tools=tools,
+        deadline=hass.loop.time() + question.timeout,
+    )
+    try:
+        async with (
+            asyncio.timeout_at(turn.deadline),
+            places.async_take(question.urgency),
+            async_attach(hass, question.pictures) as attachments,
+        ):
+            turn.content.append(conversation.UserContent(question.text, attachments))
+            result = await _async_process(agent, user_input, turn)
+    except Exception as err:
+        # Any integration may be the agent, and callers need to know what ran.
+        raise AskError(_failure(question, err), tuple(tools.calls)) from err
+    finally:
+        tools.remaining = 0
+    return _answer(turn, result)
+
+
+def _opening(question: Question) -> list[conversation.Content]:
     content: list[conversation.Content] = [
         conversation.SystemContent(question.instructions)
     ]
     for exchange in question.history:
-        content.append(conversation.UserContent(exchange.said))
-        content.append(
-            conversation.AssistantContent(question.agent_id, exchange.answered)
-        )
-    content.append(conversation.UserContent(question.text))
-    turn = Turn(hass, conversation_id, content, question=question, tools=tools)
+        # Providers refuse an empty message.
+        if exchange.said.strip() and exchange.answered.strip():
+            content.append(conversation.UserContent(exchange.said))
+            content.append(
+                conversation.AssistantContent(question.agent_id, exchange.answered)
+            )
+    return content
+
+
+async def _async_process(
+    agent: conversation.ConversationEntity,
+    user_input: conversation.ConversationInput,
+    turn: Turn,
+) -> conversation.ConversationResult:
     token = current_chat_log.set(turn)
     try:
-        async with asyncio.timeout(question.timeout):
-            result = await agent.async_process(user_input)
-    except TimeoutError as err:
-        raise AskError(Failure.TIMEOUT, tools.calls) from err
-    except HomeAssistantError as err:
-        failure = err.failure if isinstance(err, AskError) else Failure.SERVER
-        raise AskError(failure, tools.calls) from err
+        return await agent.async_process(user_input)
+    except Exception:
+        await turn.tools.async_settle()
+        raise
     finally:
-        tools.remaining = 0
         current_chat_log.reset(token)
+
+
+def _failure(question: Question, error: Exception) -> Failure:
+    failure = failure_of(error)
+    if failure is None and not isinstance(error, HomeAssistantError):
+        # The exception's own message could quote a person.
+        _LOGGER.error(
+            "Asking %s raised %s:\n%s",
+            question.agent_id,
+            type(error).__name__,
+            "\n".join(
+                f"  {frame.f_code.co_filename}:{line}"
+                for frame, line in traceback.walk_tb(error.__traceback__)
+            ),
+        )
+    return failure or Failure.SERVER
+
+
+def _answer(turn: Turn, result: conversation.ConversationResult) -> Answer:
+    calls = tuple(turn.tools.calls)
     if not turn.provided:
         raise AskError(Failure.UNAVAILABLE)
     if result.response.error_code:
-        raise AskError(Failure.SERVER, tools.calls)
+        raise AskError(Failure.SERVER, calls)
     text = result.response.speech.get("plain", {}).get("speech", "")
-    if not text.strip() and not tools.calls:
+    if not text.strip() and not calls:
         raise AskError(Failure.EMPTY)
-    return Answer(text, tools.calls)
+    return Answer(text, calls)

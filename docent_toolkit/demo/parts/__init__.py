@@ -2,10 +2,11 @@
 
 from ..scene import Part
 from .foundation import Foundation
+from .model import Model
 
 PARTS: tuple[type[Part], ...] = (
     Foundation,
-    # model
+    Model,
     #
     # cameras
     #

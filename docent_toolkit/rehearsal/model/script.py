@@ -24,6 +24,8 @@ class ToolCall:
 
     name: str
     input: Mapping[str, Any]
+    raw: str | None = None
+    """What is written in place of the arguments' JSON, to rehearse a broken call."""
 
 
 @dataclass(frozen=True)
@@ -35,3 +37,11 @@ class Reply:
     status: int | None = None
     """An HTTP status to fail with."""
     hang: bool = False
+    thinking: str = ""
+    stop: str | None = None
+    """A stop reason in the provider's own words, in place of the natural one."""
+    broken: bool = False
+    """Whether the connection drops after the content, before the stop reason."""
+    error: str | None = None
+    """With `status`, the provider's own error code. Without, an error in mid-stream."""
+    retry_after: str | None = None

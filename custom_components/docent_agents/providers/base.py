@@ -1,0 +1,74 @@
+"""What a provider does: translate requests, stream events and errors."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any, ClassVar
+
+import httpx2
+
+from custom_components.docent.ask import Failure, Picture
+from custom_components.docent.ask.causes import failure_of
+from homeassistant.util.json import json_loads_object
+
+from ..errors import AgentError
+from ..messages import Reply, Request, Tokens
+
+# Deadlines are the account's. This only keeps a library's shorter default out.
+LIBRARY_TIMEOUT = 600
+
+
+@dataclass(frozen=True, slots=True)
+class Model:
+    """An entry in a provider's list."""
+
+    id: str
+    retiring: bool = False
+
+
+class Provider(ABC):
+    """One account at one provider. Making one blocks, as the libraries read files."""
+
+    library_error: ClassVar[type[Exception]]
+
+    @abstractmethod
+    def __init__(self, http: httpx2.AsyncClient, base_url: str, api_key: str) -> None:
+        """Make the library's client, with its own retries off."""
+
+    @abstractmethod
+    async def async_models(self) -> list[Model]:
+        """Check the key and list the models."""
+
+    @abstractmethod
+    async def async_reply(self, request: Request, reply: Reply) -> None:
+        """Stream one reply."""
+
+    async def async_draw(
+        self, model: str, prompt: str, references: list[Picture], tokens: Tokens
+    ) -> Picture:
+        """Make an image, and note its cost in `tokens`."""
+        raise NotImplementedError
+
+    @abstractmethod
+    def explain(self, error: Exception) -> AgentError | None:
+        """Return a library error's meaning, where its HTTP status does not tell it."""
+
+    @contextmanager
+    def typed_errors(self) -> Iterator[None]:
+        """Turn whatever the library raises into an AgentError."""
+        # A ValueError is an answer that is not JSON, such as a proxy's own page.
+        try:
+            yield
+        except (self.library_error, httpx2.HTTPError, TimeoutError, ValueError) as err:
+            raise (
+                self.explain(err) or AgentError(failure_of(err) or Failure.SERVER)
+            ) from err
+
+
+def parse_arguments(text: str) -> dict[str, Any] | None:
+    """Return a call's arguments, or None unless they are a whole JSON object."""
+    try:
+        return json_loads_object(text)
+    except ValueError:
+        return None

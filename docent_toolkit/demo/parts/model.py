@@ -1,0 +1,75 @@
+"""The agent that serves tablets and chat: the scripted model, or Claude."""
+
+import asyncio
+from collections.abc import Iterable
+import os
+from typing import override
+
+from aiohttp import web
+
+from custom_components.docent_agents.const import DOMAIN
+from custom_components.docent_agents.providers import PRESETS
+
+from ...cli import CommandError
+from ...rehearsal import async_serve
+from ...rehearsal.model.director import SCRIPT
+from ...rehearsal.model.server import RehearsalModel
+from ...rehearsal.stage import read_body
+from ..scene import Part, Scene
+
+KEY_VARIABLE = "ANTHROPIC_API_KEY"
+PATIENCE = 60
+
+
+class Model(Part):
+    """Sets `scene.agent_id`."""
+
+    def __init__(self, scene: Scene) -> None:
+        super().__init__(scene)
+        self._model = RehearsalModel(scene.state.secret("model"))
+        self._answers: dict[str, str] = {}
+
+    @override
+    async def async_start(self) -> None:
+        scene = self.scene
+        url = await scene.stack.enter_async_context(
+            async_serve(self._model.app, scene.state.port("model"))
+        )
+        if scene.options.agent == "rehearsal":
+            name, key = "Scripted rehearsal model", self._model.catalogue.key
+        elif key := os.environ.get(KEY_VARIABLE, "").strip():
+            name, url = "Claude", PRESETS["claude"].base_url
+        else:
+            raise CommandError(f"--agent claude needs your key in {KEY_VARIABLE}")
+        self._answers = {"name": name, "api_key": key, "base_url": url}
+
+    @override
+    def routes(self) -> Iterable[web.RouteDef]:
+        return [web.put("/model", self._put), web.get("/model", self._get)]
+
+    async def _put(self, request: web.Request) -> web.Response:
+        self._model.script(**await read_body(request, SCRIPT))
+        return web.json_response({})
+
+    async def _get(self, request: web.Request) -> web.Response:
+        return web.json_response(list(self._model.requests))
+
+    @override
+    async def async_configure(self) -> None:
+        scene = self.scene
+        entry_id = await scene.flows.entry(
+            f"agent/{scene.options.agent}",
+            DOMAIN,
+            {"provider": "claude", **self._answers},
+        )
+        # The account reloads when it gains its agent.
+        for _ in range(PATIENCE * 10):
+            for entity in await scene.home.entities(DOMAIN, "conversation"):
+                if (
+                    entity["config_entry_id"] == entry_id
+                    and await scene.home.state(entity["entity_id"]) != "unavailable"
+                ):
+                    scene.agent_id = entity["entity_id"]
+                    return
+            await asyncio.sleep(0.1)
+        raise CommandError(f"{self._answers['name']} has no working agent")
