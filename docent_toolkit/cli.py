@@ -10,6 +10,7 @@ COMMANDS = {
     "bench": "Run a long measurement.",
     "check": "Validate a site folder.",
     "demo": "Start the example venue and chat bot on a real Home Assistant.",
+    "track": "Replay recorded Frigate events through the tracker, as CSV.",
 }
 
 

@@ -14,6 +14,16 @@ import shapely
 from . import Contract
 
 
+class Presence(StrEnum):
+    """How sure it is that someone is there. A robot keeps clear of all three."""
+
+    SEEN = "seen"
+    DOUBTFUL = "doubtful"
+    """Has probably left, but Frigate has not said so yet."""
+    LOST = "lost"
+    """Vanished away from an exit, and may have fallen."""
+
+
 @dataclass(frozen=True, slots=True)
 class Person:
     """Someone on the floor, visitor or bystander."""
@@ -27,6 +37,11 @@ class Person:
     vy: float = 0.0
     zone_id: str | None = None
     session_id: str | None = None
+    presence: Presence = Presence.SEEN
+    confidence: float = 1.0
+    """The probability that they are within 1 m of (x, y)."""
+    posture: str | None = None
+    """`upright`, `low` or `fallen`, where the vision companion runs."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,6 +72,7 @@ class Binding(StrEnum):
     """Several do, and the lead must step forward."""
     BOUND = "bound"
     LOST = "lost"
+    """The visitor is out of sight or in doubt. Call `track` again to start over."""
 
 
 class People(Protocol):

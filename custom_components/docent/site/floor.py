@@ -1,7 +1,7 @@
 """The floor plan in `zones.yaml`, which vision, robots and the venue all stand on."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -37,11 +37,13 @@ class Spot:
 
 @dataclass(frozen=True)
 class Floor:
-    """Zones, the areas that robots keep out of, and named spots."""
+    """Zones, the areas that robots keep out of, named spots and exits."""
 
     zones: Mapping[str, Zone]
     keep_out: Mapping[str, Zone]
     spots: Mapping[str, Spot]
+    exits: Mapping[str, Zone] = field(default_factory=dict)
+    """Doors and stairs, where someone who vanishes has left rather than fallen."""
 
     def zone_at(self, x: float, y: float) -> str | None:
         """Return the id of the first zone that holds the point."""
@@ -65,6 +67,7 @@ _SCHEMA = probatio.Schema(
     {
         probatio.Required("zones"): {identifier: _AREA},
         probatio.Optional("keep_out"): probatio.Maybe({identifier: _AREA}),
+        probatio.Optional("exits"): probatio.Maybe({identifier: _AREA}),
         probatio.Optional("spots"): probatio.Maybe({identifier: _SPOT}),
     }
 )
@@ -85,6 +88,7 @@ def load_floor(site: Path) -> Floor:
     return Floor(
         zones=_zones(data["zones"]),
         keep_out=_zones(data.get("keep_out")),
+        exits=_zones(data.get("exits")),
         spots={
             key: Spot(
                 key, spot.get("name", key), spot["at"][0], spot["at"][1], spot["yaw"]

@@ -1,6 +1,7 @@
 """The demo's parts, in the order in which they are set up."""
 
 from ..scene import Part
+from .cameras import Cameras
 from .foundation import Foundation
 from .model import Model
 
@@ -8,7 +9,7 @@ PARTS: tuple[type[Part], ...] = (
     Foundation,
     Model,
     #
-    # cameras
+    Cameras,
     #
     # robots
     #

@@ -1,0 +1,8 @@
+"""Constants of the vision integration."""
+
+from typing import Final
+
+DOMAIN: Final = "docent_vision"
+
+CONF_TOPIC_PREFIX: Final = "topic_prefix"
+SUBENTRY_SERVER: Final = "server"

@@ -1,0 +1,1 @@
+"""Frigate servers: their HTTP API, their MQTT topics and their configuration."""

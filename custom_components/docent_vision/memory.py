@@ -1,0 +1,63 @@
+"""What outlives a restart: obstacles, and the Frigate ids that each visit had."""
+
+from dataclasses import asdict
+from typing import Any
+
+from homeassistant.core import HomeAssistant, callback
+from homeassistant.helpers.storage import Store
+
+from .const import DOMAIN
+from .tracking.marks import Mark
+from .tracking.watch import Watch
+
+VERSION = 1
+SAVE_DELAY = 1
+
+
+def _store(hass: HomeAssistant) -> Store[dict[str, Any]]:
+    return Store(hass, VERSION, DOMAIN, private=True, atomic_writes=True)
+
+
+class Memory:
+    """Keeps the store in step with the watch."""
+
+    def __init__(self, hass: HomeAssistant, watch: Watch) -> None:
+        self._store = _store(hass)
+        self._watch = watch
+        self._saved: object = None
+
+    @staticmethod
+    async def async_remove(hass: HomeAssistant) -> None:
+        """Delete the store."""
+        await _store(hass).async_remove()
+
+    async def async_load(self) -> None:
+        """Give the watch what it knew."""
+        if data := await self._store.async_load():
+            for mark in data["marks"]:
+                self._watch.tracker.marks.add(Mark(**mark))
+            self._watch.remembered = {
+                session_id: [(camera, track) for camera, track in tracks]
+                for session_id, tracks in data["visits"].items()
+            }
+        self._saved = self._signature()
+
+    @callback
+    def async_update(self) -> None:
+        """Save soon, if anything changed."""
+        if (signature := self._signature()) != self._saved:
+            self._saved = signature
+            self._store.async_delay_save(self._data, SAVE_DELAY)
+
+    async def async_save(self) -> None:
+        """Save now."""
+        await self._store.async_save(self._data())
+
+    def _signature(self) -> object:
+        return self._watch.tracker.marks.revision, self._watch.visit_tracks()
+
+    def _data(self) -> dict[str, Any]:
+        return {
+            "marks": [asdict(mark) for mark in self._watch.tracker.marks.all.values()],
+            "visits": self._watch.visit_tracks(),
+        }

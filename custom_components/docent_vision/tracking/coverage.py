@@ -1,0 +1,80 @@
+"""Which floor is known: under a camera that advances and whose people are all placed."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from enum import StrEnum
+import math
+
+import shapely
+
+from ..calibration import Camera
+
+# Short of 2 s, to leave time for whoever acts on it.
+PROOF_LASTS = 1.8
+
+
+class Health(StrEnum):
+    """Why a camera's floor is known, or is not."""
+
+    WATCHING = "watching"
+    OFFLINE = "offline"
+    """Its Frigate or the broker is away."""
+    FROZEN = "frozen"
+    SWITCHED_OFF = "switched_off"
+    MISCALIBRATED = "miscalibrated"
+    CATCHING_UP = "catching_up"
+    """Frigate tracks someone there whose position it has not sent yet."""
+
+
+@dataclass(slots=True)
+class CameraState:
+    """What is known of one camera."""
+
+    server: str | None = None
+    """The topic prefix that it was heard on."""
+    listed: bool = False
+    """Whether Frigate has listed its objects since either side last connected."""
+    switches: dict[str, bool] = field(default_factory=dict)
+    miscalibrated: bool = False
+    advanced: float = -math.inf
+    unplaced: set[str] = field(default_factory=set)
+
+    def health(self, now: float) -> Health:
+        """Return the first thing that is wrong."""
+        faults = (
+            (not self.listed, Health.OFFLINE),
+            (self.miscalibrated, Health.MISCALIBRATED),
+            (not all(self.switches.values()), Health.SWITCHED_OFF),
+            (now - self.advanced > PROOF_LASTS, Health.FROZEN),
+            (self.unplaced, Health.CATCHING_UP),
+        )
+        return next((health for fault, health in faults if fault), Health.WATCHING)
+
+
+class Coverage:
+    """Every camera's state, and the floor that follows from them."""
+
+    def __init__(self, cameras: Mapping[str, Camera]) -> None:
+        self.states: dict[str, CameraState] = {}
+        self.survey(cameras)
+
+    def survey(self, cameras: Mapping[str, Camera]) -> None:
+        """Take new cameras, keeping what is known of those that stay."""
+        self._cameras = cameras
+        self.states = {key: self.states.get(key) or CameraState() for key in cameras}
+        self._working: frozenset[str] | None = None
+
+    def of_server(self, server: str | None) -> Iterable[CameraState]:
+        """Return one Frigate's cameras, or all."""
+        return [s for s in self.states.values() if server in (None, s.server)]
+
+    def in_view(self, now: float) -> shapely.Geometry:
+        """Return the known floor. It is the same object while nothing changes."""
+        working = frozenset(
+            key for key, s in self.states.items() if s.health(now) is Health.WATCHING
+        )
+        if working != self._working:
+            self._working = working
+            self._in_view = shapely.union_all([self._cameras[k].view for k in working])
+            shapely.prepare(self._in_view)
+        return self._in_view

@@ -1,0 +1,127 @@
+"""Where people are now, given their last fixes and Frigate's silence since.
+
+Each person's possible positions are a fixed cloud of points: half for walking on, half
+for having stopped or turned. A point that would have made some camera speak is
+unlikely, and what remains gives the position and the radius.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from .figure import Figure
+from .motion import AGILITY, STEADY_FOR
+from .optics import Array
+from .track import FARTHEST_REACH, FLOOR_NOISE, Track
+
+POINTS = 64
+COVERED = 0.99
+BRISK_WALK = 2.0
+# Frigate's frame is older than its event, by a frame and the detector's time.
+LAG = 0.1
+GATE = 1.1
+# The probability that a camera is silent because it has lost sight of the person.
+BLIND = 0.02
+BLIND_AT_EDGE = 0.3
+
+_SHARES = (np.arange(POINTS) + 0.5) / POINTS
+_ANGLES = np.arange(POINTS) * np.pi * (3 - np.sqrt(5))
+_DISC = np.sqrt(_SHARES) * np.array([np.cos(_ANGLES), np.sin(_ANGLES)])
+_SIGMAS = 3.5
+_BELL = np.exp(-_SHARES * _SIGMAS**2 / 2)
+_BELL /= _BELL.sum()
+
+
+class Estimate(NamedTuple):
+    """One person, now."""
+
+    x: float
+    y: float
+    radius: float
+    vx: float
+    vy: float
+    confidence: float
+    silence: float
+    """The probability that the cameras would be this silent about someone there."""
+
+
+def estimate(figures: Sequence[Figure], now: float) -> list[Estimate]:
+    """Return everyone's position, in one pass of array arithmetic."""
+    if not figures:
+        return []
+    witnesses = [figure.witnesses() for figure in figures]
+    state = np.array(
+        [
+            (*m[:5], *m.position, *m.cross, *m.velocity, _reach(f, tracks))
+            for f, tracks in zip(figures, witnesses, strict=True)
+            for m in (f.motion,)
+        ]
+    )
+    dt = np.maximum(now - state[:, :1], 0)
+    points = _cloud(state, dt)
+    steady = np.exp(-dt / STEADY_FOR)
+    weights = np.hstack([steady * _BELL, np.repeat((1 - steady) / POINTS, POINTS, 1)])
+    weights *= _silence(witnesses, points, now)
+    silence = weights.sum(axis=1)
+    weights /= silence[:, None]
+
+    centre = (points * weights[:, None]).sum(axis=2)
+    distance = np.hypot(*(points - centre[..., None]).swapaxes(0, 1))
+    order = distance.argsort(axis=1)
+    rows = np.arange(len(figures))
+    edge = (weights[rows[:, None], order].cumsum(axis=1) < COVERED).sum(axis=1)
+    velocity = state[:, 3:5] * weights[:, :POINTS].sum(axis=1, keepdims=True)
+    radius = distance[rows, order[rows, edge]] + FLOOR_NOISE + LAG * BRISK_WALK
+    confidence = (weights * (distance <= 1)).sum(axis=1)
+    table = np.column_stack([centre, radius, velocity, confidence, silence])
+    return [Estimate(*row) for row in table.tolist()]
+
+
+def _reach(figure: Figure, witnesses: list[Track]) -> float:
+    """Return how far the person can be from their last fix, unreported."""
+    motion = figure.motion
+    return min(
+        (
+            track.last.reach * (GATE + min(track.steps_to(motion.x, motion.y), 2))
+            for track in witnesses
+            if track.last
+        ),
+        default=FARTHEST_REACH,
+    )
+
+
+def _cloud(state: Array, dt: Array) -> Array:
+    """Return possible positions, by person, axis and point."""
+    start = state[:, 1:3, None]
+    spread = state[:, 5:8] + dt * (2 * state[:, 8:11] + dt * state[:, 11:14])
+    spread[:, ::2] += AGILITY * dt**3 / 3
+    xx, xy, yy = spread.T
+    root = np.zeros((len(state), 2, 2))
+    root[:, 0, 0] = np.sqrt(xx)
+    root[:, 1, 0] = xy / root[:, 0, 0]
+    root[:, 1, 1] = np.sqrt(np.maximum(yy - root[:, 1, 0] ** 2, 0))
+    onward = start + (state[:, 3:5] * dt)[..., None] + root @ (_DISC * _SIGMAS)
+    reach = np.minimum(BRISK_WALK * dt + FLOOR_NOISE, state[:, 14:])
+    return np.concatenate([onward, start + reach[..., None] * _DISC], axis=2)
+
+
+def _silence(witnesses: list[list[Track]], points: Array, now: float) -> Array:
+    """Return the probability that no camera would have reported each point."""
+    likelihood = np.ones((len(witnesses), 2 * POINTS))
+    pairs = [(n, track) for n, tracks in enumerate(witnesses) for track in tracks]
+    if not pairs:
+        return likelihood
+    owners = np.array([n for n, _ in pairs])
+    gates = np.array([track.gate for _, track in pairs])
+    blind = np.array([BLIND_AT_EDGE if t.at_edge else BLIND for _, t in pairs])
+    # Frigate ends a track that it has not seen for 5 s, so long silence is not that.
+    quiet = np.array([now - track.seen for _, track in pairs])
+    blind *= np.exp(-np.clip(quiet - 5, 0, 10))
+    mapped = gates[..., :2] @ points[owners] + gates[..., 2:]
+    inside = mapped[:, 0] ** 2 + mapped[:, 1] ** 2 < (GATE * mapped[:, 2]) ** 2
+    starts = np.flatnonzero(np.diff(owners, prepend=-1))
+    likelihood[owners[starts]] = np.multiply.reduceat(
+        np.where(inside, 1, blind[:, None]), starts
+    )
+    return np.maximum(likelihood, 1e-100)

@@ -1,0 +1,139 @@
+"""Frigate's MQTT messages, from any number of servers, into the tracker."""
+
+from collections import deque
+from collections.abc import Callable
+from typing import Any
+
+from lru import LRU
+
+from ..calibration import Camera, Mode, Site
+from .coverage import Coverage
+from .sighting import PERSON, Sighting, feet
+from .track import TrackKey
+from .tracker import Tracker
+
+EVENTS = "events"
+ROSTER = "camera_activity"
+AVAILABLE = "available"
+SWITCHES = ("detect", "enabled")
+TOPICS = (EVENTS, ROSTER, AVAILABLE, *(f"+/{switch}/state" for switch in SWITCHES))
+
+MAX_TRACKS = 2000
+REMEMBERED = 4096
+CLOCK_SAMPLES = 16
+# No frame waits longer than this for its event, so a longer delay is a clock's step.
+CLOCK_STEP = 12.0
+# A list of objects may be this much older than the events that arrived before it.
+ROSTER_LAG = 2.0
+
+type OnTrigger = Callable[[Camera, str | None, str], None]
+"""Takes the camera, the region's id and Frigate's label."""
+
+
+class Feed:
+    """Sorts messages into people, triggers and camera health."""
+
+    def __init__(
+        self, site: Site, tracker: Tracker, coverage: Coverage, on_trigger: OnTrigger
+    ) -> None:
+        self.site = site
+        self._tracker = tracker
+        self._coverage = coverage
+        self._on_trigger = on_trigger
+        self._delays: dict[str, deque[float]] = {}
+        # Objects that are accounted for without a track: ended, masked or triggers.
+        self._elsewhere: LRU[TrackKey, Mode | None] = LRU(REMEMBERED)
+
+    def hear(self, topic: str, payload: Any, now: float) -> None:
+        """Take a message, with its JSON decoded. A malformed one is a ValueError."""
+        server, _, kind = topic.rpartition("/")
+        if kind == EVENTS:
+            if sighting := Sighting.read(payload):
+                self._event(server, sighting, now)
+        elif kind == ROSTER:
+            self._roster(server, payload, now)
+        elif kind == AVAILABLE:
+            # Even `online` follows a gap, in which Frigate dropped its events.
+            self.interrupt(server)
+        elif kind == "state":
+            server, name, switch = server.rsplit("/", 2)
+            if switch in SWITCHES and (camera := self.site.camera(server, name)):
+                self._coverage.states[camera.id].switches[switch] = payload == "ON"
+
+    def interrupt(self, server: str | None = None) -> None:
+        """Note that messages of one Frigate, or all, may have been missed."""
+        for state in self._coverage.of_server(server):
+            state.listed = False
+
+    def _event(self, server: str, sighting: Sighting, now: float) -> None:
+        camera = self.site.camera(server, sighting.camera)
+        if camera is None or camera.mode is Mode.IGNORE:
+            return
+        key, unplaced = (camera.id, sighting.id), self._coverage.states[camera.id].unplaced
+        unplaced.discard(sighting.id)
+        region = camera.region_at(*feet(sighting.box))
+        mode = region.mode if region else camera.mode
+        known = self._elsewhere.get(key, Mode.TRACK)
+        if known is None:
+            return
+        if mode is not Mode.TRACK:
+            if track := self._tracker.tracks.get(key):
+                self._tracker.drop(track, now, watched=False)
+            if known is not Mode.TRIGGER:
+                self._elsewhere[key] = mode
+                if mode is Mode.TRIGGER and not sighting.ended:
+                    self._on_trigger(camera, region and region.id, sighting.label)
+        elif sighting.label == PERSON:
+            tracks = self._tracker.tracks
+            if len(tracks) < MAX_TRACKS or key in tracks:
+                t = self._our_time(server, sighting, now)
+                self._tracker.sight(camera, sighting, t, now)
+            elif len(unplaced) < MAX_TRACKS:
+                unplaced.add(sighting.id)
+        if sighting.ended:
+            self._elsewhere[key] = None
+
+    def _our_time(self, server: str, sighting: Sighting, now: float) -> float:
+        """Return when the frame was taken. The quickest event tells the clocks' gap."""
+        delays = self._delays.setdefault(server, deque(maxlen=CLOCK_SAMPLES))
+        delay = now - sighting.frame_time
+        if not sighting.ended:
+            if delays and delay - min(delays) > CLOCK_STEP:
+                delays.clear()
+            delays.append(delay)
+        return min(sighting.frame_time + min(delays, default=delay), now)
+
+    def _roster(self, server: str, payload: Any, now: float) -> None:
+        """Compare Frigate's list of objects, which has no boxes, with ours."""
+        try:
+            listed = {
+                camera.id: (
+                    {
+                        str(found["id"])
+                        for found in activity.get("objects", ())
+                        if found["label"] in (PERSON, f"{PERSON}-verified")
+                    },
+                    {s: activity["config"].get(s, True) is True for s in SWITCHES},
+                )
+                for name, activity in payload.items()
+                if (camera := self.site.camera(server, name))
+            }
+        except LookupError, TypeError, AttributeError:
+            raise ValueError("not Frigate's camera activity") from None
+        tracks = self._tracker.tracks
+        for track in [t for t in tracks.values() if t.camera in listed]:
+            if track.key[1] in listed[track.camera][0]:
+                track.heard = now
+            elif now - track.heard > ROSTER_LAG:
+                watched = self._coverage.states[track.camera].listed and not track.blind
+                self._tracker.drop(track, now, watched=watched)
+        for key, (objects, switches) in listed.items():
+            state = self._coverage.states[key]
+            missed = {
+                found
+                for found in objects
+                if (key, found) not in tracks and (key, found) not in self._elsewhere
+            }
+            tracking = self.site.cameras[key].mode is Mode.TRACK
+            state.server, state.listed, state.switches = server, True, switches
+            state.unplaced = missed if tracking else set()

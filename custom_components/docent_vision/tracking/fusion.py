@@ -1,0 +1,282 @@
+"""Decide which person each track belongs to, and think again as fixes arrive.
+
+A Frigate id is a hint, not an identity. After each fix, its track's latest fixes may
+go to a neighbour, be exchanged with the neighbour's, or become a new person, if that
+makes everyone's paths more likely.
+"""
+
+from collections.abc import Iterator
+from itertools import count
+import math
+from typing import NamedTuple, Protocol
+
+from .figure import GATE_SLACK, MEMORY, Figure, in_order, plausibility
+from .motion import fit
+from .sighting import Box
+from .track import Fix, Track
+
+NEIGHBOURS = 3
+NEAR = 1.5
+# What a change must gain, in log likelihood, so that noise does not shuffle people.
+INERTIA = 1.0
+# The cost of supposing that Frigate's id passed from one person to another.
+ID_SWAP = 4.0
+# A fix beyond the gate by more than a sprinter's stride is no step.
+LEAP = 1.5
+# Frigate ends a track after 5 s without a detection.
+PATIENCE = 6.0
+
+
+class Identities(Protocol):
+    """Hears what becomes of people's names."""
+
+    def merged(self, gone: str, kept: str) -> None:
+        """Two turned out to be one."""
+
+    def doubted(self, person: str) -> None:
+        """A name may now be on someone else."""
+
+
+class _Side(NamedTuple):
+    fixes: list[Fix]
+    tracks: list[Track]
+
+
+class _Change(NamedTuple):
+    gain: float
+    other: Figure | None
+    mine: _Side
+    theirs: _Side
+
+
+class Fusion:
+    """The people that the tracks add up to."""
+
+    def __init__(self, identities: Identities) -> None:
+        self.figures: dict[str, Figure] = {}
+        self.owners: dict[Track, Figure] = {}
+        self._identities = identities
+        self._numbers = count(1)
+
+    def add(self, fix: Fix, *, steps: float = 0.0) -> Figure:
+        """Take a fix that lies some silent steps from its track's last one."""
+        track = fix.track
+        if (figure := self.owners.get(track)) is None:
+            figure = self._welcome(fix)
+        elif steps > 2 and self._leapt(figure, fix):
+            self._leap(figure, fix)
+        else:
+            figure.remember([*figure.fixes, fix])
+            self.embody(figure)
+            self._rethink(figure, fix)
+        figure = self.owners[track]
+        self._drop_contradicted(figure)
+        return figure
+
+    def refine(self, figure: Figure, track: Track, box: Box, t: float) -> None:
+        """Add a box to its owner's path, without asking whose it is."""
+        if t >= figure.fixes[0].t and (fix := track.measure(t, box)):
+            figure.remember([*figure.fixes, fix])
+
+    def embody(self, figure: Figure) -> None:
+        """Accept that someone is there, so that whoever leapt away was another."""
+        if figure.shadow:
+            self._identities.doubted(figure.shadow.id)
+            figure.shadow = None
+
+    def release(self, track: Track) -> Figure | None:
+        """Stop counting on a track, and return whose it was."""
+        if figure := self.owners.pop(track, None):
+            figure.tracks.remove(track)
+        return figure
+
+    def retire(self, figure: Figure) -> bool:
+        """Remove someone without tracks. Return whether they live on as another."""
+        del self.figures[figure.id]
+        gains = [
+            (
+                fit(in_order(figure.fixes + other.fixes)).score
+                - figure.motion.score
+                - other.motion.score,
+                other,
+            )
+            for other in self.figures.values()
+            if other.born >= figure.motion.t - 0.5
+            and not other.shadow
+            and _gap(other.fixes[0], figure) < NEAR
+        ]
+        heirs = [other for gain, other in gains if gain > 0]
+        if len(heirs) == 1:
+            self._inherit(heirs[0], figure)
+        return len(heirs) == 1
+
+    def _new(self, side: _Side) -> Figure:
+        figure = Figure(
+            f"p{next(self._numbers)}", side.fixes[0].t, side.fixes, fit(side.fixes)
+        )
+        self.figures[figure.id] = figure
+        self._assign(figure, side)
+        return figure
+
+    def _assign(self, figure: Figure, side: _Side) -> None:
+        figure.remember(side.fixes)
+        figure.tracks = side.tracks
+        self.owners.update(dict.fromkeys(side.tracks, figure))
+
+    def _inherit(self, heir: Figure, elder: Figure) -> None:
+        """Let the one who carries on do so under the elder's name."""
+        del self.figures[heir.id]
+        self.figures[elder.id] = elder
+        self._assign(elder, _Side(heir.fixes, heir.tracks))
+        self._identities.merged(heir.id, elder.id)
+
+    def _neighbours(self, fix: Fix, own: Figure | None) -> list[Figure]:
+        near = NEAR + 2 * math.sqrt(fix.xx + fix.yy)
+        gaps = {
+            figure: gap
+            for figure in self.figures.values()
+            if abs(figure.motion.x - fix.x) + abs(figure.motion.y - fix.y) < 12
+            and figure is not own
+            and not figure.shadow
+            and (gap := _gap(fix, figure)) < near
+        }
+        return sorted(gaps, key=gaps.__getitem__)[:NEIGHBOURS]
+
+    def _welcome(self, fix: Fix) -> Figure:
+        alone = _Side([fix], [fix.track])
+        best, chosen = plausibility(*alone), None
+        for figure in self._neighbours(fix, None):
+            side = _Side(in_order([*figure.fixes, fix]), [*figure.tracks, fix.track])
+            if (gain := plausibility(*side) - _standing(figure)) > best:
+                best, chosen = gain, (figure, side)
+        if chosen is None:
+            return self._new(alone)
+        self._assign(*chosen)
+        return chosen[0]
+
+    def _leapt(self, figure: Figure, fix: Fix) -> bool:
+        motion = figure.motion
+        distance = math.hypot(fix.x - motion.x, fix.y - motion.y)
+        return (
+            distance > fix.reach + LEAP
+            and _gap(fix, figure) > LEAP
+            and not any(
+                _gap(fix, other) < 0.5 and len(other.tracks) > 1
+                for other in self._neighbours(fix, figure)
+            )
+        )
+
+    def _leap(self, figure: Figure, fix: Fix) -> None:
+        """Follow the id. What stays behind is an obstacle until it ends or follows."""
+        behind = [track for track in figure.tracks if track is not fix.track]
+        if figure.shadow:
+            self.release(fix.track)
+            self._welcome(fix)
+            if not behind:
+                del self.figures[figure.id]
+            return
+        past, figure.leapt = figure.fixes, fix.t
+        self._assign(figure, _Side([fix], [fix.track]))
+        if behind:
+            self._new(_Side(past, behind)).shadow = figure
+
+    def _rethink(self, figure: Figure, fix: Fix) -> None:
+        best = max(self._changes(figure, fix), key=lambda c: c.gain, default=None)
+        if best is None or not best.gain > INERTIA:
+            return
+        other = best.other
+        if other is None:
+            mine, theirs = best.mine, best.theirs
+            # The name stays with the past: with whoever holds the older tracks.
+            if _seniority(theirs) < _seniority(mine) and (
+                theirs.fixes[0].track.first is not None
+                and len(mine.tracks) <= 1
+                and all(f.track is not fix.track for f in mine.fixes)
+            ):
+                mine, theirs = theirs, mine
+            self._assign(figure, mine)
+            self._new(theirs)
+            if figure.mixed:
+                figure.mixed = False
+                self._identities.doubted(figure.id)
+            return
+        self._assign(other, best.theirs)
+        if best.mine.tracks:
+            self._assign(figure, best.mine)
+            return
+        del self.figures[figure.id]
+        figure.mixed = other.mixed = (
+            figure.mixed or other.mixed or fix.t - max(figure.born, other.born) > MEMORY
+        )
+        if figure.born < other.born:
+            self._inherit(other, figure)
+        else:
+            self._identities.merged(figure.id, other.id)
+
+    def _changes(self, figure: Figure, fix: Fix) -> Iterator[_Change]:
+        track, standing = fix.track, _standing(figure)
+        others = [t for t in figure.tracks if t is not track]
+        own = [f for f in figure.fixes if f.track is track]
+        neighbours = [(n, _standing(n)) for n in self._neighbours(fix, figure)]
+        for other, theirs in neighbours:
+            both = _Side(
+                in_order(figure.fixes + other.fixes), figure.tracks + other.tracks
+            )
+            gain = plausibility(*both) - standing - theirs
+            yield _Change(gain, other, _Side([], []), both)
+        for moved in (own, own[-1:])[: len(own)]:
+            since = moved[0].t
+            cost = 0.0 if moved is own else ID_SWAP
+            rest = [f for f in figure.fixes if f.track is not track or f.t < since]
+            if not rest:
+                continue
+            left = plausibility(rest, others) - standing - cost if others else None
+            if left is not None:
+                alone = _Side(moved, [track])
+                gain = left + plausibility(*alone)
+                yield _Change(gain, None, _Side(rest, others), alone)
+            for other, theirs in neighbours:
+                rival = next((t for t in other.tracks if t.camera == track.camera), None)
+                if left is not None:
+                    side = _Side(in_order(other.fixes + moved), [*other.tracks, track])
+                    gain = left + plausibility(*side) - theirs
+                    yield _Change(gain, other, _Side(rest, others), side)
+                if rival is None:
+                    continue
+                start = -math.inf if moved is own else since - 0.5
+                back = [f for f in other.fixes if f.track is rival and f.t >= start]
+                kept = [f for f in other.fixes if f.track is not rival or f.t < start]
+                if not kept:
+                    continue
+                mine = _Side(in_order(rest + back), [*others, rival])
+                side = _Side(
+                    in_order(kept + moved),
+                    [track if t is rival else t for t in other.tracks],
+                )
+                gain = plausibility(*mine) + plausibility(*side) - standing - theirs
+                yield _Change(gain - cost, other, mine, side)
+
+    def _drop_contradicted(self, figure: Figure) -> None:
+        """Let go of tracks that should have spoken or ended long ago."""
+        motion = figure.motion
+        for track in [t for t in figure.tracks if motion.t - t.seen > PATIENCE]:
+            if track.steps_to(motion.x, motion.y) > 2 * GATE_SLACK:
+                self.release(track)
+
+
+def _standing(figure: Figure) -> float:
+    return max(plausibility(figure.fixes, figure.tracks, figure.motion), -1e6)
+
+
+def _seniority(side: _Side) -> float:
+    return min(track.began for track in side.tracks)
+
+
+def _gap(fix: Fix, figure: Figure) -> float:
+    """Return how far a fix is from the stretch that a person may have walked."""
+    motion = figure.motion
+    dx, dy = fix.x - motion.x, fix.y - motion.y
+    speed = motion.vx**2 + motion.vy**2
+    along = (dx * motion.vx + dy * motion.vy) / speed if speed else 0.0
+    seconds = max(0.0, min(along, fix.t - motion.t, PATIENCE))
+    return math.hypot(dx - motion.vx * seconds, dy - motion.vy * seconds)

@@ -1,0 +1,69 @@
+"""What Frigate says about one object on its `events` topic."""
+
+from dataclasses import dataclass
+import math
+from typing import Any
+
+type Box = tuple[float, float, float, float]
+
+PERSON = "person"
+MAX_TEXT = 128
+MAX_PIXEL = 100_000
+
+
+def silent_step(size: tuple[int, int]) -> float:
+    """Return how far feet move before Frigate speaks, in shares of width and height.
+
+    It is fixed in Frigate's `TrackedObject.update`, from 0.16 on.
+    """
+    return 0.05 * math.hypot(*size) / max(size)
+
+
+def feet(box: Box) -> tuple[float, float]:
+    """Return a box's bottom centre."""
+    return (box[0] + box[2]) / 2, box[3]
+
+
+def read_box(value: Any) -> Box:
+    """Return `[x1, y1, x2, y2]`, or raise ValueError or TypeError."""
+    x1, y1, x2, y2 = map(float, value)
+    if not (-MAX_PIXEL < x1 <= x2 < MAX_PIXEL and -MAX_PIXEL < y1 <= y2 < MAX_PIXEL):
+        raise ValueError("not a box")
+    return x1, y1, x2, y2
+
+
+@dataclass(frozen=True, slots=True)
+class Sighting:
+    """One event."""
+
+    camera: str
+    id: str
+    label: str
+    frame_time: float
+    """When it was last detected, on Frigate's clock."""
+    box: Box
+    ended: bool
+    anchor: tuple[float, float] | None
+    """The point, in shares of the frame, that the next `silent_step` counts from."""
+
+    @classmethod
+    def read(cls, payload: Any) -> Sighting | None:
+        """Read an event's JSON. Frigate's own false positives give None."""
+        try:
+            after = payload["after"]
+            if after.get("false_positive"):
+                return None
+            texts = after["camera"], after["id"], after["label"]
+            frame_time, box = float(after["frame_time"]), read_box(after["box"])
+            anchor = None
+            if path := after.get("path_data"):
+                u, v = map(float, path[-1][0])
+                anchor = (u, v) if 0 <= u <= 1 and 0 <= v <= 1 else None
+            ended = payload["type"] == "end"
+        except LookupError, TypeError, ValueError, AttributeError, OverflowError:
+            raise ValueError("not a Frigate event") from None
+        if not 0 <= frame_time < 1e11 or not all(
+            isinstance(text, str) and len(text) <= MAX_TEXT for text in texts
+        ):
+            raise ValueError("not a Frigate event")
+        return cls(*texts, frame_time, box, ended, anchor)

@@ -1,0 +1,172 @@
+"""The life of tracks and people: appearing, being followed, leaving, getting lost."""
+
+from collections.abc import Callable, Collection, Iterator, Sequence
+from typing import Protocol
+
+from custom_components.docent.contracts.fleet import RobotView
+from custom_components.docent.contracts.people import Presence
+
+from ..calibration import Camera, Site
+from .doorways import Doorways
+from .estimate import Estimate, estimate
+from .figure import Figure
+from .fusion import PATIENCE, Fusion, Identities
+from .lookalikes import Lookalikes
+from .marks import Mark, Marks
+from .sighting import Box, Sighting, feet
+from .track import Track, TrackKey
+
+# Frigate repeats a live track every 60 s, counted in detections that are 10 s apart.
+HEARTBEAT = 75.0
+# How long someone whose tracks died unannounced may wait to be seen again.
+GRACE = 3.0
+# When a newcomer has lasted this long, they are not a stray box of someone else.
+SETTLED = 1.0
+STILL_THERE = 0.5
+
+
+class Lives(Identities, Protocol):
+    """Also hears who is no longer on the floor."""
+
+    def left(self, person: str) -> None:
+        """Someone's last track is over."""
+
+
+class Tracker:
+    """Everyone on the floor, from the boxes of every camera."""
+
+    def __init__(
+        self, site: Site, lives: Lives, robots: Callable[[], Sequence[RobotView]]
+    ) -> None:
+        self.tracks: dict[TrackKey, Track] = {}
+        self.marks = Marks(site)
+        self._lives = lives
+        self._fusion = Fusion(lives)
+        self._doorways = Doorways()
+        self._lookalikes = Lookalikes(robots)
+        self._newcomers: dict[Figure, tuple[float, float]] = {}
+        self._orphans: dict[Figure, tuple[float, bool]] = {}
+
+    @property
+    def figures(self) -> dict[str, Figure]:
+        """Return everyone, by id."""
+        return self._fusion.figures
+
+    def owner(self, key: TrackKey) -> Figure | None:
+        """Return whom a track belongs to."""
+        track = self.tracks.get(key)
+        return self._fusion.owners.get(track) if track else None
+
+    def sight(self, camera: Camera, sighting: Sighting, t: float, now: float) -> None:
+        """Take an event whose frame was at `t` on our clock."""
+        assert camera.optics
+        key = camera.id, sighting.id
+        track = self.tracks.get(key)
+        if sighting.ended:
+            if track:
+                self._end(track, sighting, t)
+            return
+        track = track or self.tracks.setdefault(key, Track(key, camera.optics, t))
+        track.heard = now
+        if sighting.frame_time <= track.frame_time:
+            return
+        track.frame_time = sighting.frame_time
+        new = track.last is None
+        if (fix := track.measure(t, sighting.box)) is None:
+            return
+        steps = 0.0 if new else track.steps_to(fix.x, fix.y)
+        u, v = feet(sighting.box)
+        if sighting.anchor:
+            u, v = sighting.anchor[0] * camera.size[0], sighting.anchor[1] * camera.size[1]
+        track.anchor_at(u, v)
+        self._lookalikes.note(fix, new=new)
+        figure = self._fusion.add(fix, steps=steps)
+        if new and len(figure.fixes) == 1:
+            self._newcomers[figure] = fix.x, fix.y
+        self._doorways.note(fix.x, fix.y, turnover=False)
+
+    def follow(self, key: TrackKey, box: Box, posture: str | None, t: float) -> None:
+        """Take the companion's box for a track, from between Frigate's events."""
+        if (figure := self.owner(key)) is None:
+            return
+        track = self.tracks[key]
+        track.posture = posture
+        self._fusion.refine(figure, track, box, t)
+
+    def drop(self, track: Track, now: float, *, watched: bool) -> None:
+        """Give up a track that had no `end`. If `watched`, its camera was working."""
+        figure = self._release(track)
+        if figure and not figure.tracks:
+            self._orphans[figure] = now, watched
+
+    def blind(self, cameras: Collection[str]) -> None:
+        """Say which cameras are down."""
+        for track in self.tracks.values():
+            track.blind = track.camera in cameras
+
+    def tidy(self, now: float) -> None:
+        """Apply the passing of time."""
+        for track in [t for t in self.tracks.values() if now - t.heard > HEARTBEAT]:
+            self.drop(track, now, watched=not track.blind)
+        for figure, (since, watched) in list(self._orphans.items()):
+            if now - since > GRACE:
+                del self._orphans[figure]
+                if not figure.tracks and figure.id in self.figures:
+                    self._retire(figure, may_have_fallen=watched)
+        for figure, place in list(self._newcomers.items()):
+            if now - figure.born > SETTLED:
+                del self._newcomers[figure]
+                if figure.id in self.figures:
+                    self.marks.reappear(*place)
+                    self._doorways.note(*place, turnover=True)
+        for figure in self.figures.values():
+            if figure.shadow and now - figure.shadow.leapt > PATIENCE:
+                self._fusion.embody(figure)
+
+    def people(self, now: float) -> Iterator[tuple[Figure, Estimate, Presence]]:
+        """Return everyone who has a track, robots apart."""
+        figures = [f for f in self.figures.values() if not self._lookalikes.is_robot(f)]
+        for figure, found in zip(figures, estimate(figures, now), strict=True):
+            there = self._still_there(figure, found, now)
+            yield figure, found, Presence.SEEN if there else Presence.DOUBTFUL
+
+    def _still_there(self, figure: Figure, found: Estimate, now: float) -> bool:
+        motion = figure.motion
+        if figure.shadow or not figure.tracks:
+            return False
+        if found.silence > 0.9:
+            return True
+        if now - motion.t > PATIENCE and figure.bereft < motion.t:
+            return True
+        enclosed = self.marks.encloses(motion.x, motion.y)
+        leaving = self._doorways.chance(motion.x, motion.y, enclosed=enclosed)
+        staying = found.silence * (1 - leaving)
+        return staying > STILL_THERE * (staying + leaving)
+
+    def _end(self, track: Track, sighting: Sighting, t: float) -> None:
+        figure = self._fusion.owners.get(track)
+        robot = figure is not None and self._lookalikes.was_robot(figure)
+        if figure and not figure.shadow and sighting.frame_time > track.frame_time:
+            self._fusion.refine(figure, track, sighting.box, t)
+        track.ended = True
+        self._release(track)
+        if figure:
+            figure.bereft = max(figure.bereft, t)
+            if not figure.tracks:
+                self._retire(figure, may_have_fallen=not robot)
+
+    def _release(self, track: Track) -> Figure | None:
+        del self.tracks[track.key]
+        self._lookalikes.forget(track)
+        return self._fusion.release(track)
+
+    def _retire(self, figure: Figure, *, may_have_fallen: bool) -> None:
+        if self._fusion.retire(figure):
+            return
+        self._lives.left(figure.id)
+        if figure.shadow:
+            return
+        x, y = figure.motion.x, figure.motion.y
+        self._doorways.note(x, y, turnover=True)
+        if may_have_fallen and self.marks.encloses(x, y):
+            self.marks.add(Mark(f"lost-{x:.1f}-{y:.1f}", x, y))

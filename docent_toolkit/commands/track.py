@@ -1,0 +1,41 @@
+"""`docent track`: replay recorded Frigate events through the live tracker."""
+
+import argparse
+from pathlib import Path
+
+from custom_components.docent.contracts.people import Presence
+from custom_components.docent.site.document import SiteError
+from custom_components.docent_vision.calibration import load_site
+
+from ..cli import CommandError
+from ..vision.replay import read_messages, replay
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    """Declare the arguments."""
+    parser.add_argument("--site", type=Path, required=True, help="the site folder")
+    parser.add_argument(
+        "--events",
+        type=Path,
+        required=True,
+        help="{t, topic, payload} lines, plain or .gz",
+    )
+    parser.add_argument(
+        "--obstacles",
+        action="store_true",
+        help="add the doubtful and the lost, whom robots also keep clear of",
+    )
+
+
+def run(args: argparse.Namespace) -> int:
+    """Print everyone's position twice a second."""
+    try:
+        site = load_site(args.site)
+    except SiteError as err:
+        raise CommandError(str(err)) from err
+    print("t,person,x,y,radius")
+    for crowd in replay(site, read_messages(args.events)):
+        for p in crowd.people:
+            if args.obstacles or p.presence is Presence.SEEN:
+                print(f"{crowd.t:.1f},{p.id},{p.x:.3f},{p.y:.3f},{p.radius:.3f}")
+    return 0

@@ -1,0 +1,1 @@
+"""What vision needs outside Home Assistant: replay, calibration and the companion."""
