@@ -1,11 +1,10 @@
 """People on one floor plan, from Frigate's cameras."""
 
+from custom_components.docent.site.reload import async_load_site_part
 from homeassistant.const import Platform
 from homeassistant.core import HomeAssistant
 from homeassistant.helpers import config_validation as cv
 from homeassistant.helpers.typing import ConfigType
-
-from custom_components.docent.site.reload import async_load_site_part
 
 from .actions import async_setup_actions
 from .calibration import load_site

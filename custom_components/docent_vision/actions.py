@@ -2,12 +2,11 @@
 
 import probatio
 
+from custom_components.docent.access import Role, async_register_action
+from custom_components.docent.contracts.people import Binding
 from homeassistant.core import HomeAssistant, ServiceCall, callback
 from homeassistant.exceptions import ServiceValidationError
 from homeassistant.helpers import config_validation as cv
-
-from custom_components.docent.access import Role, async_register_action
-from custom_components.docent.contracts.people import Binding
 
 from .const import DOMAIN
 from .tracking.watch import Watch

@@ -3,11 +3,10 @@
 from collections.abc import Iterator
 from typing import override
 
+from custom_components.docent.access import Role, async_require
 from homeassistant.components.button import ButtonEntity, ButtonEntityDescription
 from homeassistant.core import HomeAssistant
 from homeassistant.helpers.entity_platform import AddConfigEntryEntitiesCallback
-
-from custom_components.docent.access import Role, async_require
 
 from .entity import VisionEntity, async_follow_site
 from .live import LiveFloor, VisionConfigEntry

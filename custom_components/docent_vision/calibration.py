@@ -12,6 +12,7 @@ import numpy as np
 import probatio
 import shapely
 from shapely import affinity
+from shapely.geometry.base import BaseGeometry
 
 from custom_components.docent.site.document import Document
 from custom_components.docent.site.floor import Floor, load_floor
@@ -62,7 +63,7 @@ class Camera:
     regions: tuple[Region, ...] = ()
 
     @cached_property
-    def view(self) -> shapely.Geometry:
+    def view(self) -> BaseGeometry:
         """Return the floor on which it would report a person."""
         if self.optics is None:
             return shapely.Polygon()
@@ -90,7 +91,7 @@ class Site:
         return self._sources.get((server, name)) or self._sources.get((None, name))
 
     @cached_property
-    def view(self) -> shapely.Geometry:
+    def view(self) -> BaseGeometry:
         """Return the floor that some camera sees."""
         return shapely.union_all([camera.view for camera in self.cameras.values()])
 
@@ -102,7 +103,9 @@ class Site:
 def _size(value: Any) -> tuple[int, int]:
     if isinstance(value, list) and len(value) == 2:
         width, height = map(number, value)
-        if all(side.is_integer() and 0 < side <= MAX_PIXELS for side in (width, height)):
+        if all(
+            side.is_integer() and 0 < side <= MAX_PIXELS for side in (width, height)
+        ):
             return int(width), int(height)
     raise probatio.Invalid("expected Frigate's detect size, such as [1280, 720]")
 

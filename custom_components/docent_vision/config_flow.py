@@ -6,6 +6,7 @@ from typing import Any, override
 import probatio
 from yarl import URL
 
+from custom_components.docent.events.broker import async_broker_configured
 from homeassistant.config_entries import (
     ConfigEntry,
     ConfigFlow,
@@ -21,8 +22,6 @@ from homeassistant.helpers.selector import (
     TextSelectorConfig,
     TextSelectorType,
 )
-
-from custom_components.docent.events.broker import async_broker_configured
 
 from .const import CONF_TOPIC_PREFIX, DOMAIN, SUBENTRY_SERVER
 from .frigate.api import FrigateAuthError, FrigateError
@@ -176,9 +175,13 @@ class ServerFlow(ConfigSubentryFlow):
         """Ask for the server."""
         errors = {}
         if user_input:
-            errors = await _async_try(self.hass, user_input, _servers(self._get_entry()))
+            errors = await _async_try(
+                self.hass, user_input, _servers(self._get_entry())
+            )
             if not errors:
-                return self.async_create_entry(title=_title(user_input), data=user_input)
+                return self.async_create_entry(
+                    title=_title(user_input), data=user_input
+                )
         return self.async_show_form(
             step_id="user", data_schema=_form(self, user_input), errors=errors
         )

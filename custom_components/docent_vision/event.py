@@ -3,12 +3,11 @@
 from collections.abc import Iterator
 from typing import override
 
+from custom_components.docent.events.bus import async_get_bus
+from custom_components.docent.events.cloudevent import CloudEvent
 from homeassistant.components.event import EventEntity, EventEntityDescription
 from homeassistant.core import HomeAssistant
 from homeassistant.helpers.entity_platform import AddConfigEntryEntitiesCallback
-
-from custom_components.docent.events.bus import async_get_bus
-from custom_components.docent.events.cloudevent import CloudEvent
 
 from .calibration import Mode
 from .entity import VisionEntity, async_follow_site

@@ -6,17 +6,16 @@ from functools import partial
 import time
 from typing import Any
 
+from custom_components.docent.contracts.fleet import FLEET, RobotView
+from custom_components.docent.contracts.people import PEOPLE, Crowd, Presence
+from custom_components.docent.events.bus import async_get_bus
+from custom_components.docent.events.cloudevent import CloudEvent
 from homeassistant.components import mqtt
 from homeassistant.config_entries import ConfigEntry
 from homeassistant.core import CALLBACK_TYPE, HomeAssistant, callback
 from homeassistant.helpers.dispatcher import async_dispatcher_send
 from homeassistant.helpers.event import async_track_time_interval
 from homeassistant.util.signal_type import SignalType
-
-from custom_components.docent.contracts.fleet import FLEET, RobotView
-from custom_components.docent.contracts.people import PEOPLE, Crowd, Presence
-from custom_components.docent.events.bus import async_get_bus
-from custom_components.docent.events.cloudevent import CloudEvent
 
 from . import metrics
 from .calibration import Site
@@ -41,14 +40,16 @@ class LiveFloor:
 
     census: Census
 
-    def __init__(self, hass: HomeAssistant, entry: VisionConfigEntry, site: Site) -> None:
+    def __init__(
+        self, hass: HomeAssistant, entry: VisionConfigEntry, site: Site
+    ) -> None:
         self._hass = hass
         self._entry = entry
         self._bus = async_get_bus(hass)
         self.watch = Watch(site, time.monotonic, self._publish, self._robots, time.time)
         self.servers = [
-            FrigateServer(hass, entry, source.data, self.watch, self._async_audit)
-            for source in (entry, *entry.subentries.values())
+            FrigateServer(hass, entry, data, self.watch, self._async_audit)
+            for data in (entry.data, *(sub.data for sub in entry.subentries.values()))
         ]
         self._memory = Memory(hass, self.watch)
         self._listeners: set[Callable[[], None]] = set()

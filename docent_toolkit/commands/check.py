@@ -7,12 +7,14 @@ from pathlib import Path
 from custom_components.docent.ask import persona
 from custom_components.docent.site import floor
 from custom_components.docent.site.document import SiteError
+from custom_components.docent_vision import calibration
 
 from ..cli import CommandError
 
 # A site holds only the files of the members that it uses.
 READERS: dict[str, Callable[[Path], object]] = {
     floor.FILE: floor.load_floor,
+    calibration.FILE: calibration.load_site,
     persona.FOLDER: persona.load_personas,
 }
 

@@ -52,7 +52,9 @@ def async_audit(
 ) -> None:
     """Raise and withdraw repairs, and distrust cameras whose pixels mean otherwise."""
     findings = list(_findings(watch, servers))
-    wrong = {key for kind, key, _ in findings if kind in (DETECT_SIZE, AMBIGUOUS_CAMERA)}
+    wrong = {
+        key for kind, key, _ in findings if kind in (DETECT_SIZE, AMBIGUOUS_CAMERA)
+    }
     for key, state in watch.coverage.states.items():
         state.miscalibrated = key in wrong
     async_withdraw(hass, keep={f"{kind}_{key}" for kind, key, _ in findings})

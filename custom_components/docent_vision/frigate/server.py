@@ -11,17 +11,16 @@ from typing import Any
 import aiohttp
 import orjson
 
+from custom_components.docent.events.broker import (
+    async_broker_connected,
+    async_subscribe_broker,
+)
 from homeassistant.components import mqtt
 from homeassistant.config_entries import ConfigEntry
 from homeassistant.const import CONF_PASSWORD, CONF_URL, CONF_USERNAME, CONF_VERIFY_SSL
 from homeassistant.core import HomeAssistant, callback
 from homeassistant.exceptions import HomeAssistantError
 from homeassistant.helpers.aiohttp_client import async_create_clientsession
-
-from custom_components.docent.events.broker import (
-    async_broker_connected,
-    async_subscribe_broker,
-)
 
 from ..calibration import Camera, Mode
 from ..const import CONF_TOPIC_PREFIX
@@ -116,7 +115,9 @@ class FrigateServer:
         try:
             if len(payload) > MAX_PAYLOAD:
                 raise ValueError("larger than 1 MiB")
-            self._watch.hear(topic, (orjson.loads if is_json else bytes.decode)(payload))
+            self._watch.hear(
+                topic, (orjson.loads if is_json else bytes.decode)(payload)
+            )
         except ValueError as err:
             MESSAGES.labels("malformed").inc()
             level = logging.DEBUG if self._complained else logging.WARNING

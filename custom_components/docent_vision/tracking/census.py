@@ -39,9 +39,11 @@ class Census:
 
 
 @lru_cache(maxsize=1024)
-def _known(zone: shapely.Polygon, view: shapely.Geometry, now: shapely.Geometry) -> bool:
-    visible = zone & view
-    return visible.area > SLIVER > (visible - now).area
+def _known(
+    zone: shapely.Polygon, view: shapely.Geometry, now: shapely.Geometry
+) -> bool:
+    visible = shapely.intersection(zone, view)
+    return visible.area > SLIVER > shapely.difference(visible, now).area
 
 
 def take_census(watch: Watch, crowd: Crowd) -> Census:

@@ -1,4 +1,4 @@
-"""Which floor is known: under a camera that advances and whose people are all placed."""
+"""Which floor is known: its camera advances, and its people are all placed."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
@@ -6,6 +6,7 @@ from enum import StrEnum
 import math
 
 import shapely
+from shapely.geometry.base import BaseGeometry
 
 from ..calibration import Camera
 
@@ -68,7 +69,7 @@ class Coverage:
         """Return one Frigate's cameras, or all."""
         return [s for s in self.states.values() if server in (None, s.server)]
 
-    def in_view(self, now: float) -> shapely.Geometry:
+    def in_view(self, now: float) -> BaseGeometry:
         """Return the known floor. It is the same object while nothing changes."""
         working = frozenset(
             key for key, s in self.states.items() if s.health(now) is Health.WATCHING

@@ -69,7 +69,10 @@ class Feed:
         camera = self.site.camera(server, sighting.camera)
         if camera is None or camera.mode is Mode.IGNORE:
             return
-        key, unplaced = (camera.id, sighting.id), self._coverage.states[camera.id].unplaced
+        key, unplaced = (
+            (camera.id, sighting.id),
+            self._coverage.states[camera.id].unplaced,
+        )
         unplaced.discard(sighting.id)
         region = camera.region_at(*feet(sighting.box))
         mode = region.mode if region else camera.mode
@@ -82,16 +85,19 @@ class Feed:
             if known is not Mode.TRIGGER:
                 self._elsewhere[key] = mode
                 if mode is Mode.TRIGGER and not sighting.ended:
-                    self._on_trigger(camera, region and region.id, sighting.label)
+                    region_id = region.id if region else None
+                    self._on_trigger(camera, region_id, sighting.label)
         elif sighting.label == PERSON:
-            tracks = self._tracker.tracks
-            if len(tracks) < MAX_TRACKS or key in tracks:
-                t = self._our_time(server, sighting, now)
-                self._tracker.sight(camera, sighting, t, now)
-            elif len(unplaced) < MAX_TRACKS:
-                unplaced.add(sighting.id)
+            self._person(camera, sighting, self._our_time(server, sighting, now), now)
         if sighting.ended:
             self._elsewhere[key] = None
+
+    def _person(self, camera: Camera, sighting: Sighting, t: float, now: float) -> None:
+        tracks = self._tracker.tracks
+        if len(tracks) < MAX_TRACKS or (camera.id, sighting.id) in tracks:
+            self._tracker.sight(camera, sighting, t, now)
+        elif len(unplaced := self._coverage.states[camera.id].unplaced) < MAX_TRACKS:
+            unplaced.add(sighting.id)
 
     def _our_time(self, server: str, sighting: Sighting, now: float) -> float:
         """Return when the frame was taken. The quickest event tells the clocks' gap."""

@@ -34,7 +34,7 @@ class Identities(Protocol):
         """Two turned out to be one."""
 
     def doubted(self, person: str) -> None:
-        """A name may now be on someone else."""
+        """Stop trusting a name, which may now be on someone else."""
 
 
 class _Side(NamedTuple):
@@ -236,7 +236,9 @@ class Fusion:
                 gain = left + plausibility(*alone)
                 yield _Change(gain, None, _Side(rest, others), alone)
             for other, theirs in neighbours:
-                rival = next((t for t in other.tracks if t.camera == track.camera), None)
+                rival = next(
+                    (t for t in other.tracks if t.camera == track.camera), None
+                )
                 if left is not None:
                     side = _Side(in_order(other.fixes + moved), [*other.tracks, track])
                     gain = left + plausibility(*side) - theirs

@@ -55,7 +55,9 @@ class Lookalikes:
             if robot is None or robot.x is None or robot.y is None:
                 return False
             # A robot that has left a silent track behind was not what it showed.
-            proven |= suspect.proven and track.steps_to(robot.x, robot.y) < 2 * GATE_SLACK
+            proven |= (
+                suspect.proven and track.steps_to(robot.x, robot.y) < 2 * GATE_SLACK
+            )
         return proven
 
     def was_robot(self, figure: Figure) -> bool:

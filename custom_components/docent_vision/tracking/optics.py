@@ -7,6 +7,7 @@ import math
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 import shapely
+from shapely.geometry.base import BaseGeometry
 
 type Array = NDArray[np.float64]
 type Row = tuple[float, float, float]
@@ -44,7 +45,7 @@ def transform(matrix: ArrayLike, points: ArrayLike) -> Array:
     return result
 
 
-def polygons(shape: shapely.Geometry) -> list[shapely.Polygon]:
+def polygons(shape: BaseGeometry) -> list[shapely.Polygon]:
     """Return the parts of a shape that have an area, largest first."""
     parts = shapely.get_parts(shapely.get_parts(shape))
     found = [p for p in parts if isinstance(p, shapely.Polygon) and p.area]
@@ -88,13 +89,13 @@ class Optics:
         return np.linalg.inv(np.array(self.homography)).astype(np.float64)
 
     @cached_property
-    def view(self) -> shapely.Geometry:
+    def view(self) -> BaseGeometry:
         """Return the floor in the frame that is near enough to detect a person on."""
         view = self.floor_under(shapely.box(0, 0, *self.size))
         shapely.prepare(view)
         return view
 
-    def floor_under(self, pixels: shapely.Geometry) -> shapely.Geometry:
+    def floor_under(self, pixels: BaseGeometry) -> BaseGeometry:
         """Return the floor that a part of the frame shows, cut short of the horizon."""
         straight = shapely.transform(
             shapely.segmentize(pixels, max(self.size) / OUTLINE_STEPS),
@@ -104,7 +105,7 @@ class Optics:
         floor = shapely.transform(near, lambda p: transform(self.homography, p))
         return shapely.union_all(polygons(shapely.make_valid(floor))).simplify(0.005)
 
-    def pixels_over(self, floor: shapely.Geometry) -> shapely.Geometry:
+    def pixels_over(self, floor: BaseGeometry) -> BaseGeometry:
         """Return the part of the frame that shows some floor."""
         seen = shapely.union_all(polygons(floor & self.view))
         bent = shapely.transform(shapely.segmentize(seen, 0.25), self.to_pixels)
@@ -116,7 +117,7 @@ class Optics:
         g, h, i = self.homography[2]
         return g * self.size[0] / 2 + h * self.size[1] + i
 
-    def _near_side(self, frame: shapely.Geometry) -> shapely.Geometry:
+    def _near_side(self, frame: BaseGeometry) -> BaseGeometry:
         width, height = self.size
         left, right = transform(
             self.homography, [(width / 2, height), (width / 2 + 1, height)]

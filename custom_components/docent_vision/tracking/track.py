@@ -111,7 +111,7 @@ class Track:
             u, v = centre
             across, along = math.dist(centre, right), math.dist(centre, down)
         to_unit = [[1 / across, 0, -u / across], [0, 1 / along, -v / along], [0, 0, 1]]
-        self.gate = to_unit @ optics.inverse
+        self.gate = np.array(to_unit) @ optics.inverse
         self._rows = self.gate.tolist()
 
     def steps_to(self, x: float, y: float) -> float:

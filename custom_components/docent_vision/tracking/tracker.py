@@ -77,7 +77,10 @@ class Tracker:
         steps = 0.0 if new else track.steps_to(fix.x, fix.y)
         u, v = feet(sighting.box)
         if sighting.anchor:
-            u, v = sighting.anchor[0] * camera.size[0], sighting.anchor[1] * camera.size[1]
+            u, v = (
+                sighting.anchor[0] * camera.size[0],
+                sighting.anchor[1] * camera.size[1],
+            )
         track.anchor_at(u, v)
         self._lookalikes.note(fix, new=new)
         figure = self._fusion.add(fix, steps=steps)

@@ -132,7 +132,9 @@ class Visits:
             self._set(session_id, Binding.AMBIGUOUS)
             visit.group = {figure.id: _forward(spot, figure) for figure in present}
 
-    def _set(self, session_id: str, binding: Binding, person: str | None = None) -> None:
+    def _set(
+        self, session_id: str, binding: Binding, person: str | None = None
+    ) -> None:
         visit = self.all[session_id]
         visit.group, visit.stepped = {}, None
         if (visit.binding, visit.person) != (binding, person):

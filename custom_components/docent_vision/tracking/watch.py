@@ -163,7 +163,7 @@ class Watch:
         for session_id, visit in list(self.visits.all.items()):
             figure = self.tracker.figures.get(visit.person or "")
             where = self._whereabouts(figure, self._clock()) if figure else None
-            old, new = visit.zone_id, where and where.zone_id
+            old, new = visit.zone_id, where.zone_id if where else None
             if old == new:
                 continue
             visit.zone_id = new
@@ -185,7 +185,7 @@ class Watch:
             if binding is Binding.BOUND or now - self._began > HEARTBEAT:
                 del self.remembered[session_id]
             elif binding is not Binding.UNTRACKED and len(owners) == 1:
-                if (person := owners.pop()) not in self.visits.sessions():
+                for person in owners - self.visits.sessions().keys():
                     self.visits.start(session_id, person, now)
 
     def _everyone(self, now: float) -> tuple[Person, ...]:

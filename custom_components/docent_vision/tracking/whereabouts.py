@@ -10,7 +10,7 @@ from custom_components.docent.site.floor import Floor
 from .motion import Motion
 
 # How far across a border counts as having crossed it.
-HYSTERESIS = 0.25
+HYSTERESIS = 0.35
 # Whoever stays just inside a zone for this long has entered it as well.
 LINGER = 1.5
 

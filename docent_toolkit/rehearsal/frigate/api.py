@@ -69,7 +69,9 @@ class FrigateApi:
         )
 
     @web.middleware
-    async def _guard(self, request: web.Request, handler: Handler) -> web.StreamResponse:
+    async def _guard(
+        self, request: web.Request, handler: Handler
+    ) -> web.StreamResponse:
         if self.down:
             # Frigate's nginx outlives it.
             raise web.HTTPBadGateway

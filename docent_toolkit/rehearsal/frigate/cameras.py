@@ -64,7 +64,9 @@ class Cameras:
         (then, before), self._last = self._last, (now, people)
         jump = TELEPORT_SPEED * max(now - then, 1 / FPS)
         teleported = {
-            name for name, at in people.items() if math.dist(before.get(name, at), at) > jump
+            name
+            for name, at in people.items()
+            if math.dist(before.get(name, at), at) > jump
         }
         events: list[dict[str, Any] | None] = []
         endings: list[dict[str, Any] | None] = []
@@ -123,7 +125,9 @@ class Cameras:
                 seen.objects[name] = self._new(seen.camera, now, box, "person")
 
     def _new(self, camera: Camera, now: float, box: Box, label: str) -> TrackedObject:
-        suffix = "".join(self._random.choices(string.ascii_lowercase + string.digits, k=6))
+        suffix = "".join(
+            self._random.choices(string.ascii_lowercase + string.digits, k=6)
+        )
         return TrackedObject(
             f"{now:.6f}-{suffix}", camera.frigate_name, camera.size, box, now, label
         )

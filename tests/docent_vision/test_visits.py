@@ -1,0 +1,179 @@
+"""Binding a visit to a person, and the zones that it then enters."""
+
+import random
+
+import pytest
+
+from custom_components.docent.contracts.people import Binding
+from docent_toolkit.rehearsal.frigate.cameras import Condition
+
+
+def test_a_visitor_is_followed_through_every_zone(venue):
+    venue.visit("a")
+    for corner in [(5, 4), (15, 4), (15, 12), (5, 12)]:
+        venue.walk("a", *corner)
+    assert venue.crossings() == [
+        ("enter", "cafe"),
+        ("exit", "cafe"),
+        ("enter", "park"),
+        ("exit", "park"),
+        ("enter", "home"),
+        ("exit", "home"),
+        ("enter", "vehicle"),
+    ]
+    venue.wait(6)
+    assert len(venue.people) == 1
+    assert venue.error("a") < 0.7
+
+
+def test_a_bystander_raises_no_event(venue):
+    venue.place("b", 5, -2)
+    venue.walk("b", 5, 4)
+    assert venue.events == []
+    assert [(p.zone_id, p.session_id) for p in venue.people] == [("cafe", None)]
+
+
+def test_walking_along_a_border_does_not_flap(venue):
+    venue.visit("a")
+    venue.walk("a", 9, 1)
+    for y in range(2, 8):
+        venue.walk("a", 10 + 0.15 * (-1) ** y, y)
+    assert venue.crossings() == [("enter", "cafe")]
+
+
+def test_stopping_short_of_a_zone_is_no_entry(venue):
+    venue.visit("a")
+    venue.walk("a", 5, 4)
+    venue.walk("a", 9.8, 4, speed=1.8)
+    venue.wait(12)
+    assert venue.crossings() == [("enter", "cafe")]
+
+
+def test_standing_just_inside_a_zone_is_an_entry(venue):
+    venue.visit("a")
+    venue.walk("a", 5, 0.15)
+    venue.wait(12)
+    assert venue.crossings() == [("enter", "cafe")]
+
+
+@pytest.mark.parametrize("seed", [1, 3])
+def test_a_visitor_whom_the_stage_teleports_stays_bound(venue, seed):
+    chance = random.Random(seed)
+    venue.visit("a")
+    for _ in range(15):
+        x, y = (chance.choice([0, n]) + chance.uniform(1, n - 1) for n in (10, 8))
+        venue.place("a", x, y)
+        venue.wait(chance.choice([0, 3]))
+        assert venue.watch.crowd().visitor("a").zone_id == venue.site.floor.zone_at(
+            x, y
+        )
+    assert len(venue.people) == 1
+
+
+@pytest.mark.parametrize("speed", [0, 1.2, None])
+def test_visits_start_one_after_another(venue, speed):
+    """The one before stays on the spot, walks off or is teleported."""
+    places = {"a": (5, 4), "b": (15, 4), "c": (15, 12)}
+    for name, place in places.items():
+        venue.visit(name)
+        assert venue.watch.binding(name) is Binding.BOUND
+        if speed != 0:
+            venue.world.move(name, *place, speed)
+    for name, place in places.items():
+        venue.walk(name, *place)
+    assert max(map(venue.error, places)) < 1
+
+
+def test_a_visit_waits_for_someone_and_then_gives_up(venue):
+    venue.place("b", 5, 4)
+    venue.watch.track("a")
+    venue.wait(50)
+    assert venue.watch.binding("a") is Binding.WAITING
+    venue.wait(11)
+    assert [data["binding"] for _, data in venue.events] == ["waiting", "lost"]
+
+
+def test_a_passer_by_is_not_bound(venue):
+    venue.place("b", 0, -2)
+    venue.watch.track("a")
+    venue.wait(2)
+    venue.walk("b", 10, -2)
+    assert venue.watch.binding("a") is Binding.WAITING
+
+
+def test_a_groups_lead_confirms_by_stepping_forward(venue):
+    venue.world.move("b", 5.7, -2)
+    venue.world.move("c", 4.3, -2)
+    venue.visit("a")
+    venue.wait(5)
+    assert venue.watch.binding("a") is Binding.AMBIGUOUS
+    venue.walk("a", 5, -1)
+    assert venue.error("a") < 0.5
+
+
+def test_a_group_that_steps_together_stays_ambiguous(venue):
+    venue.world.move("b", 5.7, -2)
+    venue.visit("a")
+    venue.world.move("b", 5.7, -1, 1)
+    venue.walk("a", 5, -1, 1)
+    venue.wait(3)
+    assert venue.watch.binding("a") is Binding.AMBIGUOUS
+
+
+def test_the_one_left_behind_is_not_taken_for_the_lead(venue):
+    venue.world.move("b", 5.7, -2)
+    venue.visit("a")
+    venue.walk("a", 3, -2)
+    assert venue.watch.binding("a") is Binding.AMBIGUOUS
+
+
+def test_two_tablets_and_one_person_is_ambiguous(venue):
+    venue.watch.track("other")
+    venue.visit("a")
+    assert venue.watch.binding("a") is Binding.AMBIGUOUS
+    assert venue.watch.binding("other") is Binding.WAITING
+
+
+def test_a_visitor_who_vanishes_is_lost_and_a_newcomer_is_not_them(venue):
+    venue.visit("a")
+    venue.walk("a", 5, 4)
+    venue.world.remove("a")
+    venue.wait(6)
+    venue.place("b", 5, 4)
+    assert venue.watch.binding("a") is Binding.LOST
+    assert venue.crossings()[-1] == ("exit", "cafe")
+
+
+def test_an_operator_rebinds(venue):
+    venue.visit("a")
+    venue.place("b", 15, 4)
+    (bystander,) = (p for p in venue.people if not p.session_id)
+    venue.watch.track("a", bystander.id)
+    assert venue.crossings() == [("enter", "park")]
+    venue.watch.track("a", "nobody")
+    assert venue.watch.binding("a") is Binding.LOST
+
+
+def test_a_binding_outlives_frigates_restart(venue):
+    venue.visit("a")
+    venue.walk("a", 5, 4)
+    venue.cameras.restart()
+    venue.watch.hear("frigate/available", "online")
+    venue.wait(15)
+    assert venue.error("a") < 0.7
+    assert len(venue.people) == 1
+
+
+def test_a_long_blindness_loses_the_binding(venue):
+    venue.visit("a")
+    for camera in venue.cameras.all.values():
+        camera.condition = Condition.DEAD
+    venue.wait(35)
+    assert venue.watch.binding("a") is Binding.LOST
+
+
+def test_an_ended_visit_leaves_a_bystander(venue):
+    venue.visit("a")
+    venue.watch.forget("a")
+    assert venue.watch.binding("a") is Binding.UNTRACKED
+    assert [p.session_id for p in venue.people] == [None]
