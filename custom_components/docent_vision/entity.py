@@ -38,17 +38,16 @@ class VisionEntity(Entity):
         self.part_id = part.id if part else FLOOR
         self._attr_translation_key = description.key
         self._shown: object = None
-        if part is None:
-            device = FLOOR
-            info = dr.DeviceInfo(
-                translation_key=FLOOR, entry_type=dr.DeviceEntryType.SERVICE
-            )
-        else:
-            kind = type(part).__name__
-            device, info = f"{kind.lower()}:{part.id}", dr.DeviceInfo(name=part.name)
-            info["model"] = kind
-        info["identifiers"], info["manufacturer"] = {(DOMAIN, device)}, "Docent"
-        self._attr_device_info = info
+        self.part = part
+        kind = type(part).__name__ if part else None
+        device = f"{kind.lower()}:{self.part_id}" if kind else FLOOR
+        self._attr_device_info = dr.DeviceInfo(
+            identifiers={(DOMAIN, device)},
+            manufacturer="Docent",
+            model=kind,
+            name=part.name if part else None,
+            translation_key=None if part else FLOOR,
+        )
         self._attr_unique_id = f"{device}:{description.key}"
 
     @property
@@ -86,8 +85,8 @@ def async_follow_site(
             if known.domain != domain or known.device_id is None:
                 continue
             if entity := wanted.get(known.unique_id):
-                if entity.device_info and (name := entity.device_info.get("name")):
-                    devices.async_update_device(known.device_id, name=name)
+                if entity.part:
+                    devices.async_update_device(known.device_id, name=entity.part.name)
                 continue
             entities.async_remove(known.entity_id)
             if not er.async_entries_for_device(entities, known.device_id, True):
