@@ -61,6 +61,10 @@ class Ack:
     status: Status
     reason: str | None = None
     """A stable code."""
+    detail: str | None = None
+    """What is wrong with the arguments, in English."""
+    result: Mapping[str, Any] | None = None
+    """What a sensing command found. It may be a visitor's own data."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -84,6 +88,14 @@ class RobotView:
     waiting: str | None = None
     """A stable code for what holds up the action."""
     session_id: str | None = None
+    uncertainty: float = 0.0
+    """Metres by which its position may be wrong."""
+    inner_ring: float = 0.0
+    keep_clear: float = 0.0
+    route: tuple[tuple[float, float], ...] = ()
+    """The waypoints ahead of it."""
+    latched: str | None = None
+    """What tripped its interlock."""
 
 
 class Fleet(Protocol):

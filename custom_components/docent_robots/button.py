@@ -1,0 +1,103 @@
+"""A robot's buttons."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import override
+
+from custom_components.docent.access import Role, async_require
+from custom_components.docent.contracts.fleet import Command, Priority, Status
+from homeassistant.components.button import ButtonEntity, ButtonEntityDescription
+from homeassistant.const import EntityCategory
+from homeassistant.core import HomeAssistant
+from homeassistant.exceptions import Unauthorized
+from homeassistant.helpers.entity_platform import AddConfigEntryEntitiesCallback
+
+from .capabilities import Capability
+from .entity import RobotEntity
+from .fleet import RobotFleet
+from .gate.admission import RefusedError
+from .gate.robot import Robot
+from .reasons import Reason
+from .runtime import RobotEntry, translated_refusals
+
+PARALLEL_UPDATES = 0
+
+type Press = Callable[[RobotFleet, Robot], object]
+
+
+@dataclass(frozen=True, kw_only=True)
+class RobotButtonDescription(ButtonEntityDescription):
+    """Describes a robot's button."""
+
+    press_fn: Press
+    role: Role = Role.OPERATOR
+    capability: Capability | None = None
+    in_person: bool = False
+    """Whether it needs someone watching, and so refuses automations."""
+
+
+def _command(capability: Capability, role: Role = Role.OPERATOR) -> RobotButtonDescription:
+    def press(fleet: RobotFleet, robot: Robot) -> None:
+        ack = fleet.command(Command(robot.id, capability, {}, Priority.OPERATOR))
+        if ack.status is not Status.ACCEPTED:
+            raise RefusedError(Reason(str(ack.reason)))
+
+    return RobotButtonDescription(
+        key=capability.value, press_fn=press, role=role, capability=capability
+    )
+
+
+BUTTONS = (
+    RobotButtonDescription(
+        key="estop",
+        press_fn=lambda fleet, robot: fleet.estop("button", [robot.id]),
+        role=Role.VIEWER,
+    ),
+    RobotButtonDescription(
+        key="reset", press_fn=lambda fleet, robot: fleet.reset([robot.id])
+    ),
+    _command(Capability.STOP, Role.VIEWER),
+    _command(Capability.SIT),
+    _command(Capability.STAND),
+    _command(Capability.DOCK),
+    RobotButtonDescription(
+        key="walk_home",
+        press_fn=lambda fleet, robot: fleet.gate.walk_home(robot),
+        in_person=True,
+    ),
+    RobotButtonDescription(
+        key="take_control",
+        entity_category=EntityCategory.CONFIG,
+        press_fn=lambda _, robot: robot.driver.take_control(),
+        in_person=True,
+    ),
+    RobotButtonDescription(
+        key="anchor",
+        entity_category=EntityCategory.CONFIG,
+        press_fn=lambda fleet, robot: fleet.gate.anchor(robot, robot.spec.home),
+    ),
+)
+
+
+async def async_setup_entry(
+    hass: HomeAssistant, entry: RobotEntry, add: AddConfigEntryEntitiesCallback
+) -> None:
+    """Add the buttons that a robot has a use for."""
+    offered = {None, *entry.runtime_data.robot.spec.capabilities}
+    add(RobotButton(entry.runtime_data, b) for b in BUTTONS if b.capability in offered)
+
+
+class RobotButton(RobotEntity, ButtonEntity):
+    """Does one thing to a robot, for a caller who may."""
+
+    entity_description: RobotButtonDescription
+
+    @override
+    async def async_press(self) -> None:
+        description, context = self.entity_description, self._context
+        await async_require(self.hass, context, description.role)
+        if description.in_person and not (context and context.user_id):
+            raise Unauthorized(context=context)
+        with translated_refusals():
+            description.press_fn(self.fleet, self.robot)
+        await self.fleet.async_settle()

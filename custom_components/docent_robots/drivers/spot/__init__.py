@@ -1,0 +1,1 @@
+"""Boston Dynamics' Spot, through `bosdyn-client`."""

@@ -1,0 +1,131 @@
+"""The last word on every movement, whatever proposed it. It denies by default."""
+
+import math
+
+from custom_components.docent.site.values import Point
+
+from ..drivers import Dock, Glance, Order, Undock, Walk
+from ..reasons import Reason
+from .fence import path
+from .robot import Connection, Robot
+from .separation import CREEP, safe_distance, safe_speed, speed_near, stopping_distance
+
+TRACKING = 0.1
+"""Metres by which a robot may stray from a straight leg."""
+ROBOT_GAP = 0.3
+RESUME = 0.1
+"""Metres more that a paused robot needs, so that it does not stutter."""
+DOCKING_SPEED = 0.3
+RESCUE_SPEED = 0.25
+
+
+def violated(robot: Robot) -> bool:
+    """Return whether it moves with someone inside its inner ring."""
+    pose, ring = robot.pose, robot.spec.inner_ring
+    return (
+        pose is not None
+        and robot.moving
+        and robot.connection is not Connection.OFFLINE
+        and any(pose.distance((p.x, p.y)) < ring for p in robot.around.people)
+    )
+
+
+def permit(robot: Robot, order: Order, *, rescue: bool = False) -> float | Reason:
+    """Return the speed at which an order may be carried out now, or why not.
+
+    In a rescue an operator watches in place of the cameras and the fence.
+    """
+    if robot.around.hold:
+        return robot.around.hold
+    if robot.connection is not Connection.ONLINE:
+        return Reason.TELEMETRY_LATE
+    pose, anchor = robot.located()
+    leg = [pose.point]
+    if isinstance(order, Walk):
+        leg.append(anchor.frame.apply(order.target).point)
+    elif isinstance(order, Dock | Undock) and (dock := robot.spec.dock):
+        leg.append((dock.pose if isinstance(order, Dock) else dock.approach).point)
+
+    if isinstance(order, Glance):
+        return _glance(robot)
+    limits = {
+        Reason.NOT_IN_VIEW: RESCUE_SPEED if rescue else _by_view(robot, leg),
+        Reason.PERSON_NEAR: _by_people(robot),
+        Reason.ROBOT_NEAR: _by_robots(robot, leg),
+    }
+    for reason, limit in limits.items():
+        if not limit >= CREEP - 1e-9:
+            return reason
+    speed = min(robot.spec.max_velocity_mps, *limits.values())
+    if isinstance(order, Walk):
+        return speed if rescue or _fenced(robot, leg) else Reason.OUTSIDE_FENCE
+    if isinstance(order, Dock | Undock):
+        # The robot picks its own pace here, so there must be room for all of it.
+        if not rescue and limits[Reason.PERSON_NEAR] < DOCKING_SPEED:
+            return Reason.PERSON_NEAR
+        return min(speed, DOCKING_SPEED)
+    return 0.0
+
+
+def _glance(robot: Robot) -> float | Reason:
+    pose, _ = robot.located()
+    ring, unseen = robot.spec.inner_ring + robot.uncertainty, robot.around.unseen
+    if unseen is None or unseen.dwithin(path(pose.point), ring):
+        return Reason.NOT_IN_VIEW
+    if all(pose.distance((p.x, p.y)) >= ring + p.radius for p in robot.around.people):
+        return 0.0
+    return Reason.PERSON_NEAR
+
+
+def _fenced(robot: Robot, leg: list[Point]) -> bool:
+    """Return whether a leg stays inside, or at least gets no nearer to the edge."""
+    body = robot.spec.radius + robot.uncertainty
+    here = robot.fence.room(leg[0])
+    return here >= body and robot.fence.room(*leg) >= min(body + TRACKING, here - 1e-3)
+
+
+def _by_people(robot: Robot) -> float:
+    pose, _ = robot.located()
+    margin = 0.0 if robot.granted else RESUME
+    return min(
+        (
+            speed_near(
+                robot.spec, robot.uncertainty, p, pose.distance((p.x, p.y)) - margin
+            )
+            for p in robot.around.people
+        ),
+        default=math.inf,
+    )
+
+
+def _by_view(robot: Robot, leg: list[Point]) -> float:
+    """Treat the nearest unseen floor as if someone stood on it."""
+    if (unseen := robot.around.unseen) is None:
+        return 0.0
+    if unseen.is_empty:
+        return math.inf
+    spec, doubt = robot.spec, robot.uncertainty
+    if unseen.dwithin(path(*leg, *robot.route), safe_distance(spec, doubt)):
+        return 0.0
+    return safe_speed(spec, unseen.distance(path(leg[0])), doubt)
+
+
+def _by_robots(robot: Robot, leg: list[Point]) -> float:
+    """Return the speed from which it can stop short of every robot in its way."""
+    spec, limit = robot.spec, math.inf
+    (x, y), length = leg[0], math.dist(leg[0], leg[-1])
+    if not length:
+        return limit
+    dx, dy = (leg[-1][0] - x) / length, (leg[-1][1] - y) / length
+    for other in robot.neighbours():
+        apart = spec.radius + robot.uncertainty + other.reach + ROBOT_GAP
+        ox, oy = other.point[0] - x, other.point[1] - y
+        ahead, aside = ox * dx + oy * dy, ox * dy - oy * dx
+        if ahead <= 0 or abs(aside) >= apart:
+            continue
+        free = ahead - math.sqrt(apart**2 - aside**2)
+        if free < length:
+            top = spec.max_velocity_mps
+            # Stopping distance grows faster than speed, so this errs on the slow side.
+            limit = min(limit, top * free / stopping_distance(spec, top))
+    return limit

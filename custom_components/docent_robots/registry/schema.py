@@ -1,0 +1,113 @@
+"""The format of `robots.yaml`."""
+
+from collections.abc import Callable
+from enum import StrEnum
+from typing import Any
+
+import probatio
+from probatio import All, Length, Optional, Range, Required
+
+from custom_components.docent.site.values import identifier, number, point
+
+from ..capabilities import Capability
+from ..pose import Pose, wrap
+from .spec import Beat, DockSpec, Model, RosAction, RosNames
+
+MAX_ROBOTS = 50
+MAX_BEATS = 32
+
+
+def _between(low: float, high: float) -> All:
+    return All(number, Range(low, high))
+
+
+def _member[E: StrEnum](kind: type[E]) -> Callable[[Any], E]:
+    def member(value: Any) -> E:
+        if value not in list(kind):
+            raise probatio.Invalid(f"expected one of {', '.join(kind)}")
+        return kind(value)
+
+    return member
+
+
+def _record(build: Callable[..., Any], fields: dict[Any, Any]) -> All:
+    return All(probatio.Schema(fields), lambda values: build(**values))
+
+
+def _pose(at: tuple[float, float], yaw: float) -> Pose:
+    return Pose(*at, wrap(yaw))
+
+
+# Past a full turn it is surely in degrees.
+_YAW = All(number, Range(-6.3, 6.3, msg="expected radians, from -6.3 to 6.3"))
+_PLACE = {Required("at"): point, Required("yaw"): _YAW}
+_DOCK = _record(
+    lambda at, yaw, **rest: DockSpec(_pose(at, yaw), **rest),
+    {**_PLACE, "id": All(_between(1, 9999), probatio.Coerce(int))},
+)
+_BEAT = _record(
+    Beat,
+    {
+        "yaw": _between(-0.5, 0.5),
+        "pitch": _between(-0.5, 0.5),
+        "roll": _between(-0.4, 0.4),
+        "height": _between(-0.2, 0.1),
+        "hold": _between(0, 10),
+    },
+)
+_ROS_NAME = probatio.Match(r"/[\w/]+\Z", msg="expected a ROS name, such as /odom")
+_ROS_ACTION = _record(
+    RosAction,
+    {
+        Required("name"): _ROS_NAME,
+        Required("type"): probatio.Match(
+            r"\w+/action/\w+\Z", msg="expected a type, such as my_msgs/action/Fetch"
+        ),
+        "goal": dict,
+        "argument": str,
+    },
+)
+_TOPICS = ("odometry", "battery", "navigate", "deadman", "qr_codes", "detections")
+_ACTIONS = ("bring", "lock", "sound", "dock", "undock")
+_ROS = _record(
+    RosNames,
+    {
+        **dict.fromkeys(_TOPICS, _ROS_NAME),
+        "actions": dict.fromkeys(_ACTIONS, _ROS_ACTION),
+    },
+)
+_NAMES = All([identifier], probatio.Coerce(tuple))
+_ROBOT = {
+    "name": probatio.Coerce(str),
+    Required("model"): _member(Model),
+    Required("capabilities"): [_member(Capability)],
+    Required("zones"): All([identifier], Length(min=1)),
+    Required("home"): _record(_pose, _PLACE),
+    "dock": _DOCK,
+    "max_velocity_mps": _between(0.1, 2),
+    "braking": _between(0.2, 5),
+    "radius": _between(0.1, 2),
+    "inner_ring": _between(0.1, 10),
+    "keep_clear": _between(0.1, 10),
+    "drift": _between(0, 0.2),
+    "max_uncertainty": _between(0.1, 3),
+    "low_battery": _between(0, 70),
+    "patience": _between(1, 3600),
+    "gestures": {
+        identifier: All([_BEAT], Length(1, MAX_BEATS), probatio.Coerce(tuple))
+    },
+    "sounds": _NAMES,
+    "items": _NAMES,
+    "ros2": _ROS,
+}
+_BUTTON = probatio.Match(
+    r"binary_sensor\.[a-z0-9_]+\Z", msg="expected a binary sensor's entity id"
+)
+
+SCHEMA = probatio.Schema(
+    {
+        Optional("cameras", default=True): probatio.Boolean(),
+        Optional("estop_buttons", default=list): [_BUTTON],
+        Required("robots"): All({identifier: _ROBOT}, Length(max=MAX_ROBOTS)),
+    }
+)

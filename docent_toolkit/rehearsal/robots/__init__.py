@@ -1,0 +1,1 @@
+"""Simulated robots: one model of motion, behind each make's own protocol."""

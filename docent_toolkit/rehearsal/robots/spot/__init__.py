@@ -1,0 +1,1 @@
+"""A Spot that the unmodified `bosdyn-client` can drive, over TLS gRPC."""
