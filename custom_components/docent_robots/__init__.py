@@ -59,7 +59,7 @@ async def async_remove_entry(hass: HomeAssistant, entry: RobotEntry) -> None:
 
 
 def _load_own(robot_id: str, model: str, site: Path) -> Registry:
-    """Leave the other robots out, so that a change to them does not restart this one."""
+    """Leave the other robots out, so that a change to them leaves this one be."""
     registry = load_registry(site)
     if (spec := registry.robots.get(robot_id)) is None or spec.model != model:
         cause = f"{robot_id} is set up as a {model}; delete its entry first"

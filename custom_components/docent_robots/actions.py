@@ -85,7 +85,9 @@ async def _estop(call: ServiceCall) -> None:
             depot.fleet.estop(SOURCE, named)
             await depot.fleet.async_settle()
             return
-        latch = Interlock(await hass.async_add_executor_job(depot.latches.load, everyone))
+        latch = Interlock(
+            await hass.async_add_executor_job(depot.latches.load, everyone)
+        )
         latch.trip(named or everyone, Trip(SOURCE, dt_util.utcnow().timestamp()))
         await hass.async_add_executor_job(depot.latches.save, lambda: latch.trips)
 

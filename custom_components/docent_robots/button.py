@@ -36,7 +36,9 @@ class RobotButtonDescription(ButtonEntityDescription):
     """Whether it needs someone watching, and so refuses automations."""
 
 
-def _command(capability: Capability, role: Role = Role.OPERATOR) -> RobotButtonDescription:
+def _command(
+    capability: Capability, role: Role = Role.OPERATOR
+) -> RobotButtonDescription:
     def press(fleet: RobotFleet, robot: Robot) -> None:
         ack = fleet.command(Command(robot.id, capability, {}, Priority.OPERATOR))
         if ack.status is not Status.ACCEPTED:

@@ -7,11 +7,7 @@ import probatio
 
 from custom_components.docent.site.document import SiteError
 from custom_components.docent.site.reload import site_folder
-from homeassistant.config_entries import (
-    ConfigEntry,
-    ConfigFlow,
-    ConfigFlowResult,
-)
+from homeassistant.config_entries import ConfigEntry, ConfigFlow, ConfigFlowResult
 from homeassistant.const import (
     CONF_HOST,
     CONF_MODEL,
@@ -93,7 +89,9 @@ class RobotsConfigFlow(ConfigFlow, domain=DOMAIN):
         """Change how a robot is reached."""
         return await self._async_revise(self._get_reconfigure_entry())
 
-    async def async_step_reauth(self, entry_data: Mapping[str, Any]) -> ConfigFlowResult:
+    async def async_step_reauth(
+        self, entry_data: Mapping[str, Any]
+    ) -> ConfigFlowResult:
         """Ask for a login that the robot takes."""
         return await self._async_revise(self._get_reauth_entry())
 

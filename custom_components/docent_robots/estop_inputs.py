@@ -34,7 +34,7 @@ class EstopInputs:
         self._line: EstopLine | None = None
         self._core_echo = Echo("")
         self._unwatch: CALLBACK_TYPE = lambda: None
-        # Core's connection is a second way in, and the one that brings the cameras' news.
+        # Core's connection is a second way in, and it brings the cameras' news.
         self._unsubscribe = [
             async_subscribe_broker(hass, ESTOP_TOPIC, self._on_estop, qos=1),
             async_subscribe_broker(hass, BEAT_TOPIC, self._on_beat),

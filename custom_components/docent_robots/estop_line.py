@@ -50,8 +50,10 @@ class Echo:
 class EstopLine:
     """Hears `safety/estop` even while Home Assistant's event loop is busy."""
 
-    def __init__(self, settings: Mapping[str, Any], on_estop: Callable[[], None]) -> None:
-        """Take the settings of core's MQTT entry. `on_estop` runs on the line's thread."""
+    def __init__(
+        self, settings: Mapping[str, Any], on_estop: Callable[[], None]
+    ) -> None:
+        """Take core's MQTT settings. `on_estop` runs on the line's thread."""
         self.settings = settings
         self.source = f"/services/robots/{ulid_now()}"
         self.echo = Echo(self.source)

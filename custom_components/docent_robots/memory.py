@@ -41,7 +41,7 @@ class LatchFile:
         self.saved: Mapping[str, Trip] = {}
 
     def load(self, robot_ids: Iterable[str]) -> Mapping[str, Trip]:
-        """Return the latches; if they cannot be read, latch every robot. This blocks."""
+        """Return the latches; if unreadable, one for every robot. This blocks."""
         try:
             stored = orjson.loads(self._path.read_bytes())
             if stored["version"] != VERSION:
@@ -55,7 +55,7 @@ class LatchFile:
         return self.saved
 
     def save(self, latest: Callable[[], Mapping[str, Trip]]) -> None:
-        """Write the latches as they are now. This blocks, and any thread may call it."""
+        """Write the latches as they are now. This blocks, on any thread."""
         with self._lock:
             if (trips := latest()) == self.saved:
                 return
@@ -63,7 +63,9 @@ class LatchFile:
             try:
                 self._path.parent.mkdir(exist_ok=True)
                 save_json(
-                    str(self._path), {"version": VERSION, "data": data}, atomic_writes=True
+                    str(self._path),
+                    {"version": VERSION, "data": data},
+                    atomic_writes=True,
                 )
             except (OSError, HomeAssistantError) as err:
                 _LOGGER.error("The interlock will not survive a restart: %s", err)
@@ -105,7 +107,8 @@ class Memory:
         gist = (
             robot.in_service,
             lost,
-            anchor and (anchor.epoch, anchor.mark, anchor.walked // WALKED_BETWEEN_SAVES),
+            anchor
+            and (anchor.epoch, anchor.mark, anchor.walked // WALKED_BETWEEN_SAVES),
             anchor and tuple(round(value, 1) for value in anchor.frame),
         )
         if gist != self._gist:

@@ -56,7 +56,9 @@ class Runtime:
             hass.loop.call_soon_threadsafe(entry.async_start_reauth, hass)
 
         link = Link(entry.data, not memory.control_lost, on_login_refused)
-        driver = await hass.async_add_executor_job(DRIVERS[spec.model].driver, spec, link)
+        driver = await hass.async_add_executor_job(
+            DRIVERS[spec.model].driver, spec, link
+        )
         async with depot.lock:
             if depot.fleet is None:
                 trips = await hass.async_add_executor_job(

@@ -68,7 +68,9 @@ SENSORS = (
     ),
     RobotSensorDescription(
         key="pose",
-        value_fn=lambda robot: (at := _pose(robot)) and f"{at['x']}, {at['y']}" or None,
+        value_fn=lambda robot: (
+            ((at := _pose(robot)) and f"{at['x']}, {at['y']}") or None
+        ),
         attributes_fn=_pose,
         restless=True,
     ),
@@ -85,14 +87,18 @@ SENSORS = (
     RobotSensorDescription(
         key="action",
         device_class=SensorDeviceClass.ENUM,
-        options=[IDLE, *(c.value for c in Capability if c not in ALWAYS_RUN), WALK_HOME],
+        options=[
+            IDLE,
+            *(c.value for c in Capability if c not in ALWAYS_RUN),
+            WALK_HOME,
+        ],
         value_fn=lambda robot: job.capability if (job := robot.queue.running) else IDLE,
     ),
     RobotSensorDescription(
         key="waiting",
         device_class=SensorDeviceClass.ENUM,
         options=[NONE, *map(str, HOLDUPS)],
-        value_fn=lambda robot: (job := robot.queue.running) and job.waiting or NONE,
+        value_fn=lambda robot: ((job := robot.queue.running) and job.waiting) or NONE,
     ),
     RobotSensorDescription(
         key="connection",
@@ -104,7 +110,10 @@ SENSORS = (
     RobotSensorDescription(
         key="faults",
         device_class=SensorDeviceClass.ENUM,
-        options=[NONE, *map(str, (*FAULTS, Reason.NOT_ANCHORED, Reason.POSE_UNCERTAIN))],
+        options=[
+            NONE,
+            *map(str, (*FAULTS, Reason.NOT_ANCHORED, Reason.POSE_UNCERTAIN)),
+        ],
         value_fn=lambda robot: next(iter(_problems(robot)), NONE),
         attributes_fn=lambda robot: {"faults": _problems(robot)},
     ),
@@ -139,9 +148,9 @@ class RobotSensor(WatchingEntity[Reading], SensorEntity):
         description, robot = self.entity_description, self.robot
         if description.needs_link and robot.connection is Connection.OFFLINE:
             return None
-        if description.restless and robot.moving and self.value:
-            if time.monotonic() - self._read_at < CALM:
-                return self.value
+        recent = self.value and time.monotonic() - self._read_at < CALM
+        if description.restless and robot.moving and recent:
+            return self.value
         self._read_at = time.monotonic()
         return description.value_fn(robot), description.attributes_fn(robot)
 

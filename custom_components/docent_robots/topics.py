@@ -67,14 +67,21 @@ class Topics:
         """Publish an acknowledgement."""
         ack, known = answer.ack, answer.robot_id in self._gate.robots
         metrics.ACKS.labels(
-            answer.robot_id if known else "", answer.capability, ack.status, ack.reason or ""
+            answer.robot_id if known else "",
+            answer.capability,
+            ack.status,
+            ack.reason or "",
         ).inc()
         if answer.robot_id and not {"/", "+", "#", "\0"} & set(answer.robot_id):
             self._publish(answer.robot_id, "ack", ack_payload(ack))
 
     def interlock(self, robot_id: str, trip: Trip | None) -> None:
         """Publish that a robot was latched or reset."""
-        data = {"robot_id": robot_id, "latched": bool(trip), "source": trip and trip.source}
+        data = {
+            "robot_id": robot_id,
+            "latched": bool(trip),
+            "source": trip and trip.source,
+        }
         self._bus.async_publish(SERVICE, "safety/interlock", data, f"robot/{robot_id}")
         if trip:
             metrics.TRIPS.labels(robot_id, trip.source).inc()

@@ -90,7 +90,9 @@ def model_schema(robots: Collection[Robot]) -> probatio.Schema:
     """Return the arguments of a model's tool. The gate checks the values again."""
     specs = sorted((robot.spec for robot in robots), key=lambda spec: spec.id)
     offered = {c for spec in specs for c in spec.capabilities} & FOR_MODELS
-    names = {n for spec in specs for c in spec.capabilities for n in spec.names(c) or ()}
+    names = {
+        n for spec in specs for c in spec.capabilities for n in spec.names(c) or ()
+    }
     amount = probatio.Coerce(float)
     fields: dict[Any, Any] = {
         probatio.Required("robot_id"): probatio.In([spec.id for spec in specs]),

@@ -7,6 +7,7 @@ from pathlib import Path
 from custom_components.docent.ask import persona
 from custom_components.docent.site import floor
 from custom_components.docent.site.document import SiteError
+from custom_components.docent_robots import registry
 from custom_components.docent_vision import calibration
 
 from ..cli import CommandError
@@ -14,6 +15,7 @@ from ..cli import CommandError
 # A site holds only the files of the members that it uses.
 READERS: dict[str, Callable[[Path], object]] = {
     floor.FILE: floor.load_floor,
+    registry.FILE: registry.load_registry,
     calibration.FILE: calibration.load_site,
     persona.FOLDER: persona.load_personas,
 }

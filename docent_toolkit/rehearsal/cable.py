@@ -38,7 +38,9 @@ class Cable:
             self.hang_up()
             await asyncio.gather(*self._relays, return_exceptions=True)
 
-    def _accept(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
+    def _accept(
+        self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter
+    ) -> None:
         self._relays.add(relay := asyncio.create_task(self._relay(reader, writer)))
         relay.add_done_callback(self._relays.discard)
         relay.add_done_callback(lambda _: writer.close())

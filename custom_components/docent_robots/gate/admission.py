@@ -109,12 +109,11 @@ def _place(robot: Robot, capability: str, params: Params) -> Point | None:
 def _require_free(robot: Robot, job: Job) -> None:
     if not robot.in_service:
         raise RefusedError(Reason.OUT_OF_SERVICE)
-    if job.priority is Priority.MODEL or job.params.session_id:
-        if robot.low_battery:
-            raise RefusedError(Reason.LOW_BATTERY)
-    if job.priority is Priority.MODEL:
-        if robot.session_id not in (None, job.params.session_id):
-            raise RefusedError(Reason.ATTACHED_ELSEWHERE)
+    by_model, session_id = job.priority is Priority.MODEL, job.params.session_id
+    if robot.low_battery and (by_model or session_id):
+        raise RefusedError(Reason.LOW_BATTERY)
+    if by_model and robot.session_id not in (None, session_id):
+        raise RefusedError(Reason.ATTACHED_ELSEWHERE)
 
 
 def _require_sight(robot: Robot, job: Job) -> None:
@@ -123,9 +122,9 @@ def _require_sight(robot: Robot, job: Job) -> None:
         raise RefusedError(Reason.NO_CAMERAS)
     if around.hold:
         raise RefusedError(around.hold)
-    if job.capability in NEEDS_AIM and not job.place:
-        if around.visitor(job.params.session_id) is None:
-            raise RefusedError(Reason.VISITOR_LOST)
+    aimless = not (job.place or around.visitor(job.params.session_id))
+    if aimless and job.capability in NEEDS_AIM:
+        raise RefusedError(Reason.VISITOR_LOST)
 
 
 def _require_way(robot: Robot, job: Job) -> None:

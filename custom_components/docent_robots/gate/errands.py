@@ -244,14 +244,13 @@ def _walk_home(robot: Robot, job: Job) -> Errand:
         if floor.is_empty:
             floor = path(home.point).buffer(ARRIVED)
         if not floor.dwithin(path(here), ARRIVED):
-            way_in = shapely.shortest_line(floor, path(here)).buffer(RESCUE_RANGE)
+            way_in = shapely.shortest_line(floor, path(here))
             body = robot.spec.radius + TRACKING + FENCE_BERTH
             keep_out = robot.fence.keep_out.buffer(body, join_style="mitre")
-            if keep_out.dwithin(path(here), 0):
-                way_in = shapely.shortest_line(floor, path(here)).buffer(ARRIVED)
+            if keep_out.intersects(path(here)):
+                floor |= way_in.buffer(ARRIVED)
             else:
-                way_in -= keep_out
-            floor |= way_in
+                floor |= way_in.buffer(RESCUE_RANGE) - keep_out
         return plan(robot, home.point, floor, exact=True)
 
     def walk() -> Errand[None]:

@@ -5,6 +5,7 @@ from functools import lru_cache
 import math
 
 import shapely
+from shapely.geometry.base import BaseGeometry
 
 from custom_components.docent.site.floor import Floor
 from custom_components.docent.site.values import Point
@@ -14,7 +15,7 @@ STEP = 0.05
 SEAM = 0.005
 
 
-def path(*points: Point) -> shapely.Geometry:
+def path(*points: Point) -> BaseGeometry:
     """Return a point, or the line through several."""
     if len(set(points)) == 1:
         return shapely.Point(points[0])
@@ -40,11 +41,11 @@ class Fence:
         line = path(*points)
         return self._edge.distance(line) if self.shape.covers(line) else 0.0
 
-    def inside(self, margin: float) -> shapely.Geometry:
+    def inside(self, margin: float) -> BaseGeometry:
         """Return the floor that lies at least this far inside."""
         return self._shrunk(math.ceil(margin / STEP - 1e-9))
 
-    def _shrink(self, steps: int) -> shapely.Geometry:
+    def _shrink(self, steps: int) -> BaseGeometry:
         # A mitred corner stays outside the arc that a rounded one would cut into.
         shape = self.shape.buffer(-steps * STEP, join_style="mitre", mitre_limit=1.2)
         shapely.prepare(shape)

@@ -7,7 +7,7 @@ import math
 import time
 
 from lru import LRU
-import shapely
+from shapely.geometry.base import BaseGeometry
 from ulid_transform import ulid_now
 
 from custom_components.docent.contracts.fleet import Ack, Command, Priority, Status
@@ -63,7 +63,7 @@ class Gate:
         self.interlock = interlock
         self.robots: dict[str, Robot] = {}
         self.answers: deque[Answer] = deque()
-        """For the owner to send on, so that no listener runs in the middle of a tick."""
+        """For the owner to send on, so that no listener runs during a tick."""
         self._seen: LRU[tuple[str, str], None] = LRU(REMEMBERED_COMMANDS)
         self._looked = senses.clock()
 
@@ -199,7 +199,11 @@ class Gate:
         return robot
 
     def _look(self) -> None:
-        now, crowd, hold = self._senses.clock(), self._senses.crowd(), self._senses.hold()
+        now, crowd, hold = (
+            self._senses.clock(),
+            self._senses.crowd(),
+            self._senses.hold(),
+        )
         frozen, self._looked = now - self._looked > TELEMETRY_SILENT, now
         for robot in self.robots.values():
             robot.observe(now)
@@ -209,7 +213,7 @@ class Gate:
         fresh = crowd and abs(self._senses.unix_time() - crowd.t) < CROWD_STALE
         people = crowd.people if crowd and fresh else ()
         for robot in self.robots.values():
-            unseen: shapely.Geometry | None = None
+            unseen: BaseGeometry | None = None
             if not robot.registry.cameras:
                 unseen = NOWHERE
             elif crowd and fresh:

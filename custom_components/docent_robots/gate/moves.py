@@ -157,9 +157,10 @@ class Legs:
 
     def _leg_holds(self, pose: Pose) -> bool:
         """Return whether the leg under way is as good as a new one."""
-        return self._clear(pose.point, self._aim) or math.dist(
-            self._aim, self._robot.route[0]
-        ) < 1e-6
+        return (
+            self._clear(pose.point, self._aim)
+            or math.dist(self._aim, self._robot.route[0]) < 1e-6
+        )
 
     def _next_waypoint(self, pose: Pose) -> Point:
         """Pass the waypoints that are near, where cutting the corner is safe."""

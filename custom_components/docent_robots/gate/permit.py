@@ -39,15 +39,9 @@ def permit(robot: Robot, order: Order, *, rescue: bool = False) -> float | Reaso
         return robot.around.hold
     if robot.connection is not Connection.ONLINE:
         return Reason.TELEMETRY_LATE
-    pose, anchor = robot.located()
-    leg = [pose.point]
-    if isinstance(order, Walk):
-        leg.append(anchor.frame.apply(order.target).point)
-    elif isinstance(order, Dock | Undock) and (dock := robot.spec.dock):
-        leg.append((dock.pose if isinstance(order, Dock) else dock.approach).point)
-
     if isinstance(order, Glance):
         return _glance(robot)
+    leg = _leg(robot, order)
     limits = {
         Reason.NOT_IN_VIEW: RESCUE_SPEED if rescue else _by_view(robot, leg),
         Reason.PERSON_NEAR: _by_people(robot),
@@ -65,6 +59,17 @@ def permit(robot: Robot, order: Order, *, rescue: bool = False) -> float | Reaso
             return Reason.PERSON_NEAR
         return min(speed, DOCKING_SPEED)
     return 0.0
+
+
+def _leg(robot: Robot, order: Order) -> list[Point]:
+    """Return where the robot is and, if the order takes it elsewhere, where that is."""
+    pose, anchor = robot.located()
+    if isinstance(order, Walk):
+        return [pose.point, anchor.frame.apply(order.target).point]
+    if isinstance(order, Dock | Undock) and (dock := robot.spec.dock):
+        end = dock.pose if isinstance(order, Dock) else dock.approach
+        return [pose.point, end.point]
+    return [pose.point]
 
 
 def _glance(robot: Robot) -> float | Reason:

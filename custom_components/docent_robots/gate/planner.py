@@ -5,6 +5,7 @@ import math
 
 import numpy as np
 import shapely
+from shapely.geometry.base import BaseGeometry
 
 from custom_components.docent.site.values import Point
 
@@ -37,7 +38,7 @@ class Plan:
     """Metres between the route's end and the goal."""
 
 
-def open_floor(robot: Robot) -> shapely.Geometry:
+def open_floor(robot: Robot) -> BaseGeometry:
     """Return where the robot's centre may be planned to go, with nobody about."""
     return robot.fence.inside(
         robot.spec.radius + robot.uncertainty + TRACKING + FENCE_BERTH
@@ -50,11 +51,13 @@ def reachable(robot: Robot, goal: Point) -> bool:
     if floor.is_empty:
         return False
     near = part_at(floor, robot.located()[0].point).distance(path(goal))
-    return near <= min(floor.distance(path(goal)) + 1e-6, OUT_OF_BERTH + robot.uncertainty)
+    return near <= min(
+        floor.distance(path(goal)) + 1e-6, OUT_OF_BERTH + robot.uncertainty
+    )
 
 
 def plan(
-    robot: Robot, goal: Point, floor: shapely.Geometry, *, exact: bool = False
+    robot: Robot, goal: Point, floor: BaseGeometry, *, exact: bool = False
 ) -> Plan | Reason:
     """Return the way across a floor as things stand, or why there is none."""
     here = robot.located()[0].point
@@ -62,7 +65,7 @@ def plan(
         return Reason.OUTSIDE_FENCE
     floor = part_at(floor, here)
     centres, radii = _obstacles(robot)
-    free: shapely.Geometry = floor
+    free: BaseGeometry = floor
     if radii:
         around = np.array(radii) / math.cos(math.pi / SIDES)
         discs = shapely.buffer(shapely.points(centres), around, quad_segs=SIDES // 4)

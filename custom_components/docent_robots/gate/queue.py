@@ -64,9 +64,8 @@ class Job:
             b.session_id,
         ):
             return False
-        if a.yaw is not None and b.yaw is not None:
-            if abs(wrap(wrap(a.yaw) - wrap(b.yaw))) > SAME_HEADING:
-                return False
+        if abs(wrap(wrap(a.yaw or 0) - wrap(b.yaw or 0))) > SAME_HEADING:
+            return False
         if self.place and other.place:
             return math.dist(self.place, other.place) < SAME_PLACE
         return self.place == other.place

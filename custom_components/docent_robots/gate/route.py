@@ -1,11 +1,11 @@
 """The shortest way across free floor: A* over the corners that stick into it."""
 
 import heapq
-import math
 
 import numpy as np
 from numpy.typing import NDArray
 import shapely
+from shapely.geometry.base import BaseGeometry
 
 from custom_components.docent.site.values import Point
 
@@ -19,13 +19,13 @@ type Route = tuple[Point, ...]
 type Points = NDArray[np.float64]
 
 
-def nearest(area: shapely.Geometry, point: Point) -> Point:
+def nearest(area: BaseGeometry, point: Point) -> Point:
     """Return the point of an area that is nearest to another."""
     x, y = shapely.shortest_line(area, shapely.Point(point)).coords[0]
     return x, y
 
 
-def part_at(area: shapely.Geometry, point: Point) -> shapely.Polygon:
+def part_at(area: BaseGeometry, point: Point) -> shapely.Polygon:
     """Return the connected part of an area that holds a point, or is nearest to it."""
     parts = shapely.get_parts(area)
     part: shapely.Polygon = parts[shapely.distance(parts, path(point)).argmin()]

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import shapely
+from shapely.geometry.base import BaseGeometry
 
 from custom_components.docent.contracts.people import Person
 from custom_components.docent.site.floor import Floor
@@ -31,7 +32,7 @@ class Surroundings:
 
     now: float
     people: tuple[Person, ...] = ()
-    unseen: shapely.Geometry | None = None
+    unseen: BaseGeometry | None = None
     """The floor on which anyone might be. None when nothing at all is seen."""
     robots: tuple[Neighbour, ...] = ()
     hold: Reason | None = None
@@ -50,14 +51,14 @@ class Shadows:
     def __init__(self, floor: Floor) -> None:
         self._floor = shapely.union_all([zone.shape for zone in floor.zones.values()])
         self._view: shapely.Geometry | None = None
-        self._unseen: shapely.Geometry | None = None
+        self._unseen: BaseGeometry | None = None
 
-    def outside(self, view: shapely.Geometry) -> shapely.Geometry | None:
+    def outside(self, view: shapely.Geometry) -> BaseGeometry | None:
         """Return the floor that a view leaves out."""
         if view is not self._view and view != self._view:
             self._view = view
             self._unseen = None
-            if not view.is_empty:
+            if not shapely.is_empty(view):
                 core = (self._floor - view).buffer(-HIDING_ROOM, join_style="mitre")
                 self._unseen = core.buffer(HIDING_ROOM, join_style="mitre")
         return self._unseen

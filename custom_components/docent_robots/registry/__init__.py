@@ -86,7 +86,12 @@ def _missing_equipment(spec: Spec) -> Iterator[Fault]:
         needs[Capability.DOCK]["dock.id"] = spec.dock and spec.dock.id
     else:
         actions = spec.ros2.actions
-        for key in (Capability.SOUND, Capability.DOCK, Capability.BRING, Capability.LOCK):
+        for key in (
+            Capability.SOUND,
+            Capability.DOCK,
+            Capability.BRING,
+            Capability.LOCK,
+        ):
             needs.setdefault(key, {})[f"ros2.actions.{key}"] = actions.get(key)
         needs[Capability.DOCK]["ros2.actions.undock"] = actions.get("undock")
         needs[Capability.READ_QR] = {"ros2.qr_codes": spec.ros2.qr_codes}

@@ -17,7 +17,7 @@ MAX_ROBOTS = 50
 MAX_BEATS = 32
 
 
-def _between(low: float, high: float) -> All:
+def _between(low: float, high: float) -> Callable[[Any], Any]:
     return All(number, Range(low, high))
 
 
@@ -30,7 +30,7 @@ def _member[E: StrEnum](kind: type[E]) -> Callable[[Any], E]:
     return member
 
 
-def _record(build: Callable[..., Any], fields: dict[Any, Any]) -> All:
+def _record(build: Callable[..., Any], fields: dict[Any, Any]) -> Callable[[Any], Any]:
     return All(probatio.Schema(fields), lambda values: build(**values))
 
 

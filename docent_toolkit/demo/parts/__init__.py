@@ -4,6 +4,7 @@ from ..scene import Part
 from .cameras import Cameras
 from .foundation import Foundation
 from .model import Model
+from .robots import Robots
 
 PARTS: tuple[type[Part], ...] = (
     Foundation,
@@ -11,7 +12,7 @@ PARTS: tuple[type[Part], ...] = (
     #
     Cameras,
     #
-    # robots
+    Robots,
     #
     # tablets
     #

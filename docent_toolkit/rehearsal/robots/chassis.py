@@ -123,7 +123,9 @@ class Chassis:
         slowing = abs(speed) < abs(self.speed)
         most = (self.spec.braking if slowing else ACCELERATION) * seconds
         self.speed = _towards(self.speed, speed, most)
-        self.turn_rate = _towards(self.turn_rate, turn_rate, TURN_ACCELERATION * seconds)
+        self.turn_rate = _towards(
+            self.turn_rate, turn_rate, TURN_ACCELERATION * seconds
+        )
         ahead, turned = self.speed * seconds, self.turn_rate * seconds
         self.true = self.true.apply(Pose(ahead, 0, turned))
         self.own = self.own.apply(

@@ -19,7 +19,7 @@ ENDPOINT_TIMEOUT = 9.0
 
 
 class Lease:
-    """Control of the robot. Once someone else has had it, only a person gets it back."""
+    """Control of the robot. Once another has had it, only a person gets it back."""
 
     def __init__(self, session: Session, *, claim: bool) -> None:
         self._session = session
@@ -113,7 +113,7 @@ class Endpoint:
         if slot is None:
             return None
         # Registering checks in with CUT, which would drop a standing robot. So carry on
-        # as an earlier run's endpoint; with none registered, the motors are off already.
+        # as an earlier run's endpoint. With none registered, the motors are off.
         for known in client.get_status(timeout=RPC_TIMEOUT).endpoints:
             if known.endpoint.name == CLIENT and known.endpoint.unique_id:
                 endpoint.from_proto(known.endpoint)

@@ -90,7 +90,7 @@ class SpotDriver:
 
     def halt(self) -> None:
         """Send a stop from the caller's own thread, without waiting for the answer."""
-        # Each command advances the lease, and the robot refuses one with an older lease.
+        # Each command advances the lease, and the robot refuses an older one.
         # So a walk that was started before this cannot overtake it on the way.
         with self._lock, suppress(SdkError, WalletError, ValueError):
             self._grant = self._running = None
@@ -164,7 +164,9 @@ class SpotDriver:
         self._chores_at, self._cutting = now, cut
         self._lease.keep()
         off = read.unpowered(self._routines.state)
-        joined = self._endpoint.check_in(cut=cut, may_configure=off and self._lease.held)
+        joined = self._endpoint.check_in(
+            cut=cut, may_configure=off and self._lease.held
+        )
         if cut and not joined and self._lease.held:
             self._routines.sit_and_power_off(0)
         self._read_dock()
@@ -206,7 +208,7 @@ class SpotDriver:
         except OrderError as err:
             order.finish(err.reason)
         except ExpiredError, TooDistantError, NoTimeSyncError:
-            # Under load a lease can run out on its way, which says nothing of the clock.
+            # A lease that ran out on its way says nothing of the clock.
             if (grant := self._routines.grant) and time.monotonic() < grant.until:
                 self._clock_errors += 1
                 self._session.sync_clock()
@@ -240,7 +242,10 @@ class SpotDriver:
             faults.add(Reason.AWAITING_CONTROL)
         if self._clock_errors >= CLOCK_ATTEMPTS:
             faults.add(Reason.CLOCK_FAULT)
-        stance, (speed, turn_rate) = read.stance(state, self._dock_state), read.speeds(state)
+        stance, (speed, turn_rate) = (
+            read.stance(state, self._dock_state),
+            read.speeds(state),
+        )
         self.telemetry = Telemetry(
             at=self._routines.heard_at,
             epoch=self._lease.epoch,

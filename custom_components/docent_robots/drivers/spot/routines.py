@@ -37,7 +37,7 @@ class Routines:
     session: Session
     dock_id: int | None
     send: Callable[[Callable[[], Any]], Any]
-    """Starts a call that moves the robot, unless it was halted, and awaits the answer."""
+    """Starts a call that moves the robot, unless halted, and awaits the answer."""
     state: Any = None
     heard_at: float = 0.0
     twist: float = 0.0

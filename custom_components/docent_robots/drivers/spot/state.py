@@ -5,7 +5,12 @@ import math
 from typing import Any
 
 from bosdyn.api.docking.docking_pb2 import DockState
-from bosdyn.api.robot_state_pb2 import BehaviorState, EStopState, PowerState, SystemFault
+from bosdyn.api.robot_state_pb2 import (
+    BehaviorState,
+    EStopState,
+    PowerState,
+    SystemFault,
+)
 from bosdyn.client.frame_helpers import (
     GRAV_ALIGNED_BODY_FRAME_NAME,
     VISION_FRAME_NAME,

@@ -115,7 +115,10 @@ class Commands:
                     return _COMMAND.STATUS_EXPIRED
                 if ends > self._chassis.now + TOO_DISTANT:
                     return _COMMAND.STATUS_TOO_DISTANT
-                goal, limit = request.trajectory.points[-1].pose, params.vel_limit.max_vel
+                goal, limit = (
+                    request.trajectory.points[-1].pose,
+                    params.vel_limit.max_vel,
+                )
                 target = Pose(goal.position.x, goal.position.y, goal.angle)
                 speed = math.hypot(limit.linear.x, limit.linear.y) or TOP_SPEED
                 machine.begin(kind, ends, Steering(target, speed, limit.angular or 1.5))
@@ -131,7 +134,10 @@ class Commands:
     def robot_command_feedback(self, request: Any) -> Any:
         """Say how a command is going."""
         machine, motion = self._machine, self._machine.motion
-        answer, state = pb.RobotCommandFeedbackResponse(), basic.RobotCommandFeedbackStatus
+        answer, state = (
+            pb.RobotCommandFeedbackResponse(),
+            basic.RobotCommandFeedbackStatus,
+        )
         told = answer.feedback.synchronized_feedback.mobility_command_feedback
         told.status = state.STATUS_PROCESSING
         if request.robot_command_id != motion.id or not machine.powered:
@@ -158,7 +164,10 @@ class Commands:
 
     def clear_behavior_fault(self, request: Any) -> Any:
         """Forget a fall."""
-        answer, use = pb.ClearBehaviorFaultResponse, self._machine.leases.use(request.lease)
+        answer, use = (
+            pb.ClearBehaviorFaultResponse,
+            self._machine.leases.use(request.lease),
+        )
         self._machine.fallen &= use.status != use.STATUS_OK
         return answer(lease_use_result=use, status=answer.STATUS_CLEARED)
 

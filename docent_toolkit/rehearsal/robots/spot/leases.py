@@ -15,7 +15,9 @@ class Leases:
 
     def __init__(self, clock: Callable[[], float]) -> None:
         self._clock = clock
-        self._newest = pb.Lease(resource="body", epoch=secrets.token_hex(8), sequence=[0])
+        self._newest = pb.Lease(
+            resource="body", epoch=secrets.token_hex(8), sequence=[0]
+        )
         self.owner = ""
         self._retained = clock()
 
@@ -54,12 +56,16 @@ class Leases:
         answer = pb.AcquireLeaseResponse
         if self.owner and self._clock() - self._retained < STALE_AFTER:
             return answer(status=answer.STATUS_RESOURCE_ALREADY_CLAIMED)
-        return answer(status=answer.STATUS_OK, lease=self.grant(request.header.client_name))
+        return answer(
+            status=answer.STATUS_OK, lease=self.grant(request.header.client_name)
+        )
 
     def take_lease(self, request: Any) -> Any:
         """Grant the lease by force."""
         answer = pb.TakeLeaseResponse
-        return answer(status=answer.STATUS_OK, lease=self.grant(request.header.client_name))
+        return answer(
+            status=answer.STATUS_OK, lease=self.grant(request.header.client_name)
+        )
 
     def retain_lease(self, request: Any) -> Any:
         """Keep a lease fresh."""

@@ -133,7 +133,9 @@ class Machine:
         state.behavior_state.state = _BEHAVIOUR.STATE_NOT_READY
         if self.upright:
             state.behavior_state.state = (
-                _BEHAVIOUR.STATE_STANDING if chassis.at_rest else _BEHAVIOUR.STATE_STEPPING
+                _BEHAVIOUR.STATE_STANDING
+                if chassis.at_rest
+                else _BEHAVIOUR.STATE_STEPPING
             )
         software = self.estops.level(chassis.now) != estop_pb2.ESTOP_LEVEL_NONE
         for name, kind, stopped in (
@@ -161,7 +163,11 @@ class Machine:
         edges = kinematics.transforms_snapshot.child_to_parent_edge_map
         edges["body"].parent_frame_name = ""
         origin = chassis.own.apply(Pose(0, 0, self.twist)).inverse()
-        for name, pose in {"vision": origin, "odom": origin, "flat_body": Pose(0, 0, 0)}.items():
+        for name, pose in {
+            "vision": origin,
+            "odom": origin,
+            "flat_body": Pose(0, 0, 0),
+        }.items():
             edges[name].parent_frame_name = "body"
             edges[name].parent_tform_child.CopyFrom(
                 SE3Pose(pose.x, pose.y, 0, Quat.from_yaw(pose.yaw)).to_proto()

@@ -67,7 +67,7 @@ class SpotSimulator:
         self._token = secrets.token_hex(16)
 
     def reboot(self) -> None:
-        """Lose the frames, the lease's epoch, the e-stop configuration and the logins."""
+        """Lose the frames, the lease, the e-stop configuration and the logins."""
         with self.chassis.lock:
             self.chassis.reboot()
             self._boot()

@@ -1,0 +1,99 @@
+"""The simulated robots, connected and anchored."""
+
+import asyncio
+from collections.abc import Iterable
+from typing import override
+
+from aiohttp import web
+import probatio
+
+from custom_components.docent.site.values import number
+from custom_components.docent_robots.const import DOMAIN
+from custom_components.docent_robots.pose import Pose
+from custom_components.docent_robots.registry import load_registry
+from custom_components.docent_robots.registry.spec import Model, Spec
+
+from ...cli import CommandError
+from ...rehearsal.robots.chassis import Chassis
+from ...rehearsal.robots.spot.certificate import self_signed
+from ...rehearsal.robots.spot.server import SpotSimulator
+from ...rehearsal.stage import read_body, refusal
+from ..scene import Part, Scene
+
+PATIENCE = 120
+
+_CHANGES = probatio.Schema(
+    {
+        probatio.Inclusive("x", "place"): number,
+        probatio.Inclusive("y", "place"): number,
+        "battery": probatio.All(number, probatio.Range(0, 100)),
+        "obstructed": bool,
+        "link": probatio.In(["up", "cut"]),
+        "reboot": True,
+    }
+)
+
+
+class Robots(Part):
+    """A simulator for each robot in `robots.yaml`."""
+
+    def __init__(self, scene: Scene) -> None:
+        super().__init__(scene)
+        self._simulators: dict[str, SpotSimulator] = {}
+
+    @override
+    async def async_start(self) -> None:
+        scene = self.scene
+        for seed, spec in enumerate(load_registry(scene.site).robots.values()):
+            if spec.model is not Model.SPOT:
+                continue
+            simulator = self._simulators[spec.id] = self._simulate(spec, seed)
+            port = scene.state.port(f"robot/{spec.id}")
+            await scene.stack.enter_async_context(simulator.async_serve(port))
+            scene.world.robots[spec.id] = simulator.body
+
+    def _simulate(self, spec: Spec, seed: int) -> SpotSimulator:
+        state, chassis = self.scene.state, Chassis(spec, seed=seed)
+        if state.get("spot/keys") is None:
+            state.set("spot/keys", self_signed())
+        key, certificate = state.get("spot/keys")
+        return SpotSimulator(chassis, state.secret("spot"), (key, certificate))
+
+    @override
+    def routes(self) -> Iterable[web.RouteDef]:
+        return [web.put("/robots/{id}", self._put_robot)]
+
+    async def _put_robot(self, request: web.Request) -> web.Response:
+        if (simulator := self._simulators.get(request.match_info["id"])) is None:
+            raise refusal(web.HTTPNotFound, "no such robot")
+        body, chassis = await read_body(request, _CHANGES), simulator.chassis
+        with chassis.lock:
+            chassis.advance()
+            chassis.battery = body.get("battery", chassis.battery)
+            chassis.obstructed = body.get("obstructed", chassis.obstructed)
+        if "x" in body:
+            chassis.carry_to(Pose(body["x"], body["y"], chassis.true.yaw))
+        if "link" in body:
+            simulator.cable.set_cut(body["link"] == "cut")
+        if "reboot" in body:
+            simulator.reboot()
+        return web.json_response(body)
+
+    @override
+    async def async_configure(self) -> None:
+        for robot_id, simulator in self._simulators.items():
+            answers = {"robot_id": robot_id, **simulator.settings}
+            await self.scene.flows.entry(f"robot/{robot_id}", DOMAIN, answers)
+        # Each simulator has just booted on its home mark.
+        await asyncio.gather(*map(self._async_anchor, self._simulators))
+
+    async def _async_anchor(self, robot_id: str) -> None:
+        for attempt in range(PATIENCE * 5, -1, -1):
+            try:
+                await self.scene.home.action(f"{DOMAIN}.anchor", robot_id=robot_id)
+            except CommandError:
+                if not attempt:
+                    raise
+                await asyncio.sleep(0.2)
+            else:
+                return
