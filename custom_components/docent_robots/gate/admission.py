@@ -120,8 +120,6 @@ def _require_sight(robot: Robot, job: Job) -> None:
     around = robot.around
     if job.priority is Priority.MODEL and not robot.registry.cameras:
         raise RefusedError(Reason.NO_CAMERAS)
-    if around.hold:
-        raise RefusedError(around.hold)
     aimless = not (job.place or around.visitor(job.params.session_id))
     if aimless and job.capability in NEEDS_AIM:
         raise RefusedError(Reason.VISITOR_LOST)

@@ -88,12 +88,16 @@ class Robots(Part):
         await asyncio.gather(*map(self._async_anchor, self._simulators))
 
     async def _async_anchor(self, robot_id: str) -> None:
-        for attempt in range(PATIENCE * 5, -1, -1):
-            try:
-                await self.scene.home.action(f"{DOMAIN}.anchor", robot_id=robot_id)
-            except CommandError:
-                if not attempt:
-                    raise
-                await asyncio.sleep(0.2)
-            else:
+        home = self.scene.home
+        for _ in range(PATIENCE * 10):
+            sensors = await home.entities(DOMAIN, "sensor")
+            states = {
+                await home.state(sensor["entity_id"])
+                for sensor in sensors
+                if sensor["unique_id"] == f"{robot_id}_faults"
+            }
+            if states & {"not_anchored", "none"}:
+                await home.action(f"{DOMAIN}.anchor", robot_id=robot_id)
                 return
+            await asyncio.sleep(0.1)
+        raise CommandError(f"{robot_id} did not come online")
