@@ -1,0 +1,72 @@
+"""Chat bots and their rooms, on any platform that has a bridge."""
+
+from datetime import timedelta
+from functools import partial
+import shutil
+
+from homeassistant.const import Platform
+from homeassistant.core import HassJob, HomeAssistant
+from homeassistant.exceptions import ConfigEntryNotReady
+from homeassistant.helpers import config_validation as cv
+from homeassistant.helpers.event import async_track_time_interval
+from homeassistant.helpers.start import async_at_started
+
+from custom_components.docent.ask.persona import load_personas
+from custom_components.docent.site.reload import async_load_site_part
+
+from .bot import Bot, BotEntry
+from .bridge import async_bridges
+from .const import CONF_BRIDGE, DOMAIN
+from .entity import async_register_bot
+from .features import async_start_features
+from .issues import async_clear_issues
+from .storage import storage_folder
+
+CONFIG_SCHEMA = cv.config_entry_only_config_schema(DOMAIN)
+PLATFORMS = [Platform.SWITCH]
+
+
+async def async_setup_entry(hass: HomeAssistant, entry: BotEntry) -> None:
+    """Start a bot. Its bridge reloads it when the bridge comes or goes."""
+    if (bridge := async_bridges(hass).get(entry.data[CONF_BRIDGE])) is None:
+        raise ConfigEntryNotReady(
+            translation_domain=DOMAIN, translation_key="bridge_not_ready"
+        )
+    personas = await async_load_site_part(hass, entry, load_personas)
+    bot = entry.runtime_data = Bot(hass, entry, bridge, personas)
+    entry.async_on_unload(bot.async_stop)
+    entry.async_on_unload(hass.async_add_shutdown_job(HassJob(bot.async_stop)))
+    await bot.async_load()
+    async_register_bot(bot)
+    await hass.config_entries.async_forward_entry_setups(entry, PLATFORMS)
+    await async_start_features(bot)
+    entry.async_on_unload(entry.add_update_listener(_async_follow))
+    entry.async_on_unload(
+        async_track_time_interval(
+            hass, bot.async_expire, timedelta(minutes=1), cancel_on_shutdown=True
+        )
+    )
+
+    async def async_listen(hass: HomeAssistant) -> None:
+        bot.listen()
+
+    # What was said while Home Assistant was down needs the agents and skills loaded.
+    entry.async_on_unload(async_at_started(hass, async_listen))
+
+
+async def _async_follow(hass: HomeAssistant, entry: BotEntry) -> None:
+    entry.runtime_data.refresh()
+
+
+async def async_unload_entry(hass: HomeAssistant, entry: BotEntry) -> None:
+    """Stop a bot."""
+    await hass.config_entries.async_unload_platforms(entry, PLATFORMS)
+    await entry.runtime_data.async_stop()
+
+
+async def async_remove_entry(hass: HomeAssistant, entry: BotEntry) -> None:
+    """Delete everything that a bot has stored."""
+    async_clear_issues(hass, entry)
+    await hass.async_add_executor_job(
+        partial(shutil.rmtree, storage_folder(hass, entry), ignore_errors=True)
+    )

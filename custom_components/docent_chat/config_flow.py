@@ -1,0 +1,118 @@
+"""Config flow for a bot."""
+
+from typing import Any, override
+
+import probatio
+
+from homeassistant.config_entries import (
+    SOURCE_USER,
+    ConfigEntry,
+    ConfigFlow,
+    ConfigFlowResult,
+    ConfigSubentryFlow,
+    FlowType,
+)
+from homeassistant.core import HomeAssistant, callback
+from homeassistant.helpers.selector import (
+    SelectOptionDict,
+    SelectSelector,
+    SelectSelectorConfig,
+)
+
+from .bridge import async_bridges
+from .const import CONF_BRIDGE, DOMAIN, SUBENTRY_ROOM
+from .flows.bot import async_bot_schema, read_bot_form
+from .flows.room import RoomFlow
+
+
+async def async_lead_on_to_bot(
+    hass: HomeAssistant, result: ConfigFlowResult
+) -> ConfigFlowResult:
+    """Follow a new bridge with its bot. Call it from `async_on_create_entry`."""
+    flow = await hass.config_entries.flow.async_init(
+        DOMAIN,
+        context={"source": SOURCE_USER},
+        data={CONF_BRIDGE: result["result"].entry_id},
+    )
+    result["next_flow"] = (FlowType.CONFIG_FLOW, flow["flow_id"])
+    return result
+
+
+class BotConfigFlow(ConfigFlow, domain=DOMAIN):
+    """Add the bot of a bridge."""
+
+    VERSION = 1
+
+    _bridge: ConfigEntry
+
+    @classmethod
+    @callback
+    @override
+    def async_get_supported_subentry_types(
+        cls, config_entry: ConfigEntry
+    ) -> dict[str, type[ConfigSubentryFlow]]:
+        """Return what can be added to a bot."""
+        return {SUBENTRY_ROOM: RoomFlow}
+
+    @override
+    async def async_step_user(
+        self, user_input: dict[str, Any] | None = None
+    ) -> ConfigFlowResult:
+        """Pick a bridge that has no bot yet."""
+        entries = self.hass.config_entries
+        if user_input is not None:
+            self._bridge = entries.async_get_known_entry(user_input[CONF_BRIDGE])
+            await self.async_set_unique_id(
+                self._bridge.entry_id, raise_on_progress=False
+            )
+            self._abort_if_unique_id_configured()
+            return await self.async_step_bot()
+        free = [
+            SelectOptionDict(value=key, label=entries.async_get_known_entry(key).title)
+            for key in async_bridges(self.hass).keys() - self._async_current_ids()
+        ]
+        if not free:
+            return self.async_abort(reason="no_bridge")
+        picker = SelectSelector(SelectSelectorConfig(options=free, sort=True))
+        return self.async_show_form(
+            step_id="user",
+            data_schema=probatio.Schema({probatio.Required(CONF_BRIDGE): picker}),
+        )
+
+    async def async_step_bot(
+        self, user_input: dict[str, Any] | None = None
+    ) -> ConfigFlowResult:
+        """Ask who the bot is."""
+        errors: dict[str, str] = {}
+        if user_input is not None:
+            values, errors = read_bot_form(user_input)
+            if not errors:
+                return self.async_create_entry(
+                    title=f"{self._bridge.title} bot",
+                    data={CONF_BRIDGE: self._bridge.entry_id, **values},
+                )
+        return await self._async_form("bot", user_input, errors)
+
+    async def async_step_reconfigure(
+        self, user_input: dict[str, Any] | None = None
+    ) -> ConfigFlowResult:
+        """Change who the bot is."""
+        entry = self._get_reconfigure_entry()
+        errors: dict[str, str] = {}
+        if user_input is not None:
+            values, errors = read_bot_form(user_input)
+            if not errors:
+                return self.async_update_and_abort(entry, data_updates=values)
+        return await self._async_form(
+            "reconfigure", user_input or dict(entry.data), errors
+        )
+
+    async def _async_form(
+        self, step: str, values: dict[str, Any] | None, errors: dict[str, str]
+    ) -> ConfigFlowResult:
+        schema = await async_bot_schema(self.hass)
+        return self.async_show_form(
+            step_id=step,
+            data_schema=self.add_suggested_values_to_schema(schema, values),
+            errors=errors,
+        )

@@ -1,0 +1,79 @@
+"""One reply's way through the outbox, as it is kept on disk."""
+
+import asyncio
+from dataclasses import dataclass, field
+from enum import StrEnum
+from pathlib import Path
+from typing import Any, Self
+
+from homeassistant.helpers.json import json_dumps
+from homeassistant.util.json import json_loads
+
+from .message import Kind, Outgoing, Upload
+from .request import Turn
+from .switchboard import Permit
+from .traces import Trace
+
+
+class Status(StrEnum):
+    """Where a delivery stands."""
+
+    QUEUED = "queued"
+    SENT = "sent"
+    """The platform has the next part, and has not shown it yet."""
+    CONFIRMED = "confirmed"
+    UNCONFIRMED = "unconfirmed"
+    """A part did not show in time. It still may, and it is never sent again."""
+    FAILED = "failed"
+    """The next part was certainly not shown."""
+
+
+@dataclass(slots=True, kw_only=True, eq=False)
+class Delivery:
+    """Messages that go out in order, each after the one before it has shown."""
+
+    key: str
+    parts: list[Outgoing]
+    """What has not shown yet."""
+    until: float
+    """When it is given up if it waits, and forgotten if it has ended."""
+    keyed: bool = False
+    permits: list[Permit] = field(default_factory=list)
+    turn: Turn | None = None
+    trace_id: str | None = None
+    status: Status = Status.QUEUED
+    reason: str | None = None
+    message_ids: list[str] = field(default_factory=list)
+    """The platform's ids of the parts that have shown."""
+    trace: Trace | None = None
+    shown: asyncio.Event = field(default_factory=asyncio.Event)
+    ended: asyncio.Event = field(default_factory=asyncio.Event)
+
+    async def async_wait(self) -> bool:
+        """Return, once it has ended, whether every part has shown."""
+        await self.ended.wait()
+        return self.status is Status.CONFIRMED
+
+    def dump(self) -> str:
+        """Return the stored form."""
+        names = ("key", "parts", "until", "keyed", "turn", "trace_id", "status")
+        stored = {name: getattr(self, name) for name in names}
+        return json_dumps(
+            stored
+            | {"reason": self.reason, "message_ids": self.message_ids}
+            | {"permits": [list(permit) for permit in self.permits]}
+        )
+
+    @classmethod
+    def load(cls, text: str) -> Self:
+        """Return a delivery from its stored form."""
+        stored: Any = json_loads(text)
+        for part in stored["parts"]:
+            if file := part["upload"]:
+                path = Path(file["path"])
+                part["upload"] = Upload(Kind(file["kind"]), path, file["size"])
+        stored["parts"] = [Outgoing(**part) for part in stored["parts"]]
+        stored["permits"] = [Permit(*permit) for permit in stored["permits"]]
+        stored["turn"] = stored["turn"] and Turn(**stored["turn"])
+        stored["status"] = Status(stored["status"])
+        return cls(**stored)

@@ -1,0 +1,111 @@
+"""The bot and room devices, and what their entities share."""
+
+from collections.abc import Callable, Iterable
+from typing import override
+
+from homeassistant.core import callback
+from homeassistant.helpers import device_registry as dr
+from homeassistant.helpers.dispatcher import async_dispatcher_connect
+from homeassistant.helpers.entity import Entity, EntityDescription
+from homeassistant.helpers.entity_platform import AddConfigEntryEntitiesCallback
+
+from .bot import CHANGED, RESHAPED, Bot
+from .const import DOMAIN
+from .rooms import Room
+from .switchboard import BOT
+
+
+def room_identifier(bot: Bot, room: Room) -> tuple[str, str]:
+    """Return the identifier of a room's device."""
+    return (DOMAIN, f"{bot.entry.entry_id}_{room.id}")
+
+
+@callback
+def async_register_bot(bot: Bot) -> None:
+    """Create the bot's device, which its rooms point to."""
+    dr.async_get(bot.hass).async_get_or_create(
+        config_entry_id=bot.entry.entry_id,
+        identifiers={(DOMAIN, bot.entry.entry_id)},
+        name=bot.entry.title,
+        manufacturer="Docent",
+        model=f"{bot.bridge.traits.platform} bot",
+        entry_type=dr.DeviceEntryType.SERVICE,
+    )
+
+
+class BotEntity(Entity):
+    """An entity of a bot's device."""
+
+    _attr_has_entity_name = True
+    _attr_should_poll = False
+    _scope = BOT
+
+    def __init__(self, bot: Bot, description: EntityDescription) -> None:
+        self.bot = bot
+        self.entity_description = description
+        self._attr_translation_key = description.key
+        self._attr_unique_id = f"{bot.entry.entry_id}_{description.key}"
+        self._attr_device_info = dr.DeviceInfo(
+            identifiers={(DOMAIN, bot.entry.entry_id)}
+        )
+
+    @override
+    async def async_added_to_hass(self) -> None:
+        signal = CHANGED.format(self.bot.entry.entry_id, self._scope)
+        self.async_on_remove(
+            async_dispatcher_connect(self.hass, signal, self.async_write_ha_state)
+        )
+
+
+class RoomEntity(BotEntity):
+    """An entity of a room's device."""
+
+    def __init__(self, bot: Bot, room: Room, description: EntityDescription) -> None:
+        super().__init__(bot, description)
+        self.room = room
+        self._scope = room.id
+        identifier, entry_id = room_identifier(bot, room), bot.entry.entry_id
+        self._attr_translation_key = f"room_{description.key}"
+        self._attr_unique_id = f"{identifier[1]}_{description.key}"
+        self._attr_device_info = dr.DeviceInfo(
+            identifiers={identifier},
+            name=f"{room.ref} {room.name}",
+            manufacturer="Docent",
+            model=f"{bot.bridge.traits.platform} room",
+            serial_number=room.ref,
+            entry_type=dr.DeviceEntryType.SERVICE,
+            via_device_id=dr.async_get_device_id_by_identifier(
+                bot.hass, (DOMAIN, entry_id), config_entry_id=entry_id
+            ),
+        )
+
+
+@callback
+def async_follow_rooms[K](
+    bot: Bot,
+    add_entities: AddConfigEntryEntitiesCallback,
+    keys: Callable[[], Iterable[K]],
+    make: Callable[[Room, K], RoomEntity],
+) -> None:
+    """Add an entity for each room and key, now and as either is added."""
+    known: dict[str, set[K]] = {}
+
+    @callback
+    def add_missing() -> None:
+        nonlocal known
+        known = {r.subentry_id: known.get(r.subentry_id, set()) for r in bot.rooms}
+        wanted = list(keys())
+        for room in bot.rooms:
+            if missing := [key for key in wanted if key not in known[room.subentry_id]]:
+                known[room.subentry_id].update(missing)
+                add_entities(
+                    [make(room, key) for key in missing],
+                    config_subentry_id=room.subentry_id,
+                )
+
+    add_missing()
+    bot.entry.async_on_unload(
+        async_dispatcher_connect(
+            bot.hass, RESHAPED.format(bot.entry.entry_id), add_missing
+        )
+    )

@@ -1,0 +1,55 @@
+"""The features that every bot runs, and how another integration adds its own."""
+
+from homeassistant.config_entries import ConfigEntry
+from homeassistant.core import HomeAssistant, callback
+from homeassistant.util.hass_dict import HassKey
+
+from .bot import Bot
+from .const import DOMAIN
+from .feature import FeatureFactory
+from .short_memory import ShortMemory
+
+BUILT_IN: tuple[FeatureFactory, ...] = (
+    ShortMemory,
+    # commands
+    #
+    # remembering, knowing and seeing
+    #
+)
+"""In the order in which they are asked, and in which the help lists their commands."""
+
+_ADDED: HassKey[list[FeatureFactory]] = HassKey(f"{DOMAIN}_features")
+
+
+@callback
+def async_bots(hass: HomeAssistant) -> list[Bot]:
+    """Return the bots that are running."""
+    return [e.runtime_data for e in hass.config_entries.async_loaded_entries(DOMAIN)]
+
+
+async def async_start_features(bot: Bot) -> None:
+    """Give a bot every feature."""
+    for factory in BUILT_IN:
+        await bot.async_add_feature(factory)
+    for factory in bot.hass.data.setdefault(_ADDED, []):
+        await bot.async_add_feature(factory)
+    bot.refresh()
+
+
+async def async_add_feature(
+    hass: HomeAssistant, entry: ConfigEntry, factory: FeatureFactory
+) -> None:
+    """Run a feature on every bot, present and future, while an entry is loaded."""
+    added = hass.data.setdefault(_ADDED, [])
+
+    async def async_withdraw() -> None:
+        added.remove(factory)
+        for bot in async_bots(hass):
+            await bot.async_remove_feature(factory)
+            bot.refresh()
+
+    added.append(factory)
+    entry.async_on_unload(async_withdraw)
+    for bot in async_bots(hass):
+        await bot.async_add_feature(factory)
+        bot.refresh()

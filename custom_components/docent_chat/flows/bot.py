@@ -1,0 +1,89 @@
+"""The form that says who a bot is."""
+
+from collections.abc import Mapping
+import re
+from typing import Any
+
+import probatio
+
+from homeassistant.components import conversation
+from homeassistant.core import HomeAssistant
+from homeassistant.helpers.selector import (
+    EntitySelector,
+    EntitySelectorConfig,
+    SelectSelector,
+    SelectSelectorConfig,
+    SelectSelectorMode,
+    TextSelector,
+    TextSelectorConfig,
+)
+
+from custom_components.docent.ask.persona import load_personas
+from custom_components.docent.site.document import SiteError
+from custom_components.docent.site.reload import site_folder
+
+from ..const import (
+    CONF_ADMINS,
+    CONF_AGENT,
+    CONF_BLOCKS,
+    CONF_INSTRUCTIONS,
+    CONF_PERSONA,
+    CONF_WAKE_WORDS,
+)
+from ..text import tidy
+
+AGENT = EntitySelector(
+    EntitySelectorConfig(
+        domain=conversation.DOMAIN, exclude_entities=[conversation.HOME_ASSISTANT_AGENT]
+    )
+)
+
+_ID = "[1-9][0-9]{0,19}"
+_LISTS = {
+    CONF_WAKE_WORDS: re.compile(r"\S.{0,38}\S"),
+    CONF_ADMINS: re.compile(_ID),
+    CONF_BLOCKS: re.compile(f"(?:{_ID}:)?{_ID}"),
+}
+
+
+async def async_bot_schema(hass: HomeAssistant) -> probatio.Schema:
+    """Return the form."""
+    try:
+        personas = list(
+            await hass.async_add_executor_job(load_personas, site_folder(hass))
+        )
+    except SiteError:
+        # Setting up the bot names the file and the line.
+        personas = []
+    several = TextSelector(TextSelectorConfig(multiple=True))
+    fields: dict[Any, Any] = {
+        probatio.Required(CONF_AGENT): AGENT,
+        probatio.Required(CONF_WAKE_WORDS, default=["헤이봇", "docent"]): several,
+        probatio.Optional(CONF_ADMINS): several,
+        probatio.Optional(CONF_BLOCKS): several,
+        probatio.Optional(CONF_INSTRUCTIONS): TextSelector(
+            TextSelectorConfig(multiline=True)
+        ),
+    }
+    if personas:
+        suggested = {"suggested_value": personas[0]}
+        fields[probatio.Optional(CONF_PERSONA, description=suggested)] = SelectSelector(
+            SelectSelectorConfig(options=personas, mode=SelectSelectorMode.DROPDOWN)
+        )
+    return probatio.Schema(fields)
+
+
+def read_bot_form(
+    user_input: Mapping[str, Any],
+) -> tuple[dict[str, Any], dict[str, str]]:
+    """Return the form's tidied values, and its errors by field."""
+    values = {CONF_PERSONA: "", CONF_INSTRUCTIONS: "", **user_input}
+    errors = {}
+    for name, pattern in _LISTS.items():
+        typed = (part for item in values.get(name, ()) for part in item.split(","))
+        items = values[name] = list(dict.fromkeys(filter(None, map(tidy, typed))))
+        if not all(map(pattern.fullmatch, items)) or (
+            name == CONF_WAKE_WORDS and not items
+        ):
+            errors[name] = f"invalid_{name}"
+    return values, errors

@@ -1,0 +1,84 @@
+"""What comes from a platform and what goes to it. Ids are numbers kept as strings."""
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+from pathlib import Path
+
+
+class Kind(StrEnum):
+    """What a file is, as the platform presents it."""
+
+    IMAGE = "image"
+    AUDIO = "audio"
+    VIDEO = "video"
+    FILE = "file"
+    EMOJI = "emoji"
+    STICKER = "sticker"
+
+
+@dataclass(frozen=True, slots=True)
+class Attachment:
+    """A file that a message points to. All of it is the sender's claim."""
+
+    kind: Kind
+    url: str = field(repr=False)
+    name: str = field(default="", repr=False)
+    mime_type: str | None = None
+    size: int | None = None
+    expires_at: float | None = None
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Message:
+    """One message that a platform showed, the bot's own included."""
+
+    id: str
+    room_id: str
+    """Where it was said, and so where a reply goes."""
+    user_id: str
+    sent_at: float
+    text: str = field(default="", repr=False)
+    user_name: str = field(default="", repr=False)
+    room_name: str = field(default="", repr=False)
+    within: tuple[str, ...] = ()
+    """Wider places whose listing covers this room too, the narrowest first."""
+    server_id: str | None = None
+    thread_id: str | None = None
+    """A thread inside the room, on platforms where a thread is no room of its own."""
+    reply_to: str | None = None
+    attachments: tuple[Attachment, ...] = ()
+    own: bool = False
+    mention: bool = False
+    """Whether it calls the bot in the platform's own way. The text omits the call."""
+    direct: bool = False
+    from_bot: bool = False
+    from_manager: bool = False
+    """Whether the platform lets the sender manage this server."""
+
+
+@dataclass(frozen=True, slots=True)
+class Upload:
+    """A file to send. Its owner keeps it in place until the delivery has ended."""
+
+    kind: Kind
+    path: Path
+    size: int
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Outgoing:
+    """One message for a platform: text or a file."""
+
+    room_id: str
+    text: str = field(default="", repr=False)
+    upload: Upload | None = None
+    thread_id: str | None = None
+    reply_to: str | None = None
+
+    def shown_as(self, message: Message) -> bool:
+        """Return whether one of the bot's own messages is this one."""
+        if message.room_id != self.room_id:
+            return False
+        if self.upload:
+            return any(a.kind is self.upload.kind for a in message.attachments)
+        return message.text.split() == self.text.split()

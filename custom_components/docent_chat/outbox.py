@@ -1,0 +1,285 @@
+"""Send each reply once, and know whether the platform showed it.
+
+A part is recorded as sent before it is handed over. So whatever fails in between, a
+crash included, it may go missing and be traced as such, but it is never sent twice.
+"""
+
+import asyncio
+from collections.abc import Iterable, Sequence
+from contextlib import AsyncExitStack, suppress
+import time
+from typing import TYPE_CHECKING
+from weakref import WeakValueDictionary
+
+from homeassistant.util.ulid import ulid_now
+
+from .bridge import Fate, SendError
+from .delivery import Delivery, Status
+from .message import Kind, Message, Outgoing
+from .request import Erasure, Turn
+from .storage import StorageError
+from .switchboard import Permit
+from .traces import Stage, Trace
+
+if TYPE_CHECKING:
+    from .bot import Bot
+
+MAX_WAITING = 1000
+WAIT = 600
+"""Seconds that a delivery waits for its turn, and then for a late confirmation."""
+KEY_LIFE = 24 * 3600
+RETRY_PAUSE = 1.0
+VIDEO_HOLD = 2.0
+
+_SAVE = "REPLACE INTO deliveries VALUES (?, ?)"
+_MIGRATIONS = [
+    """CREATE TABLE deliveries (key TEXT PRIMARY KEY, body TEXT NOT NULL);
+    CREATE TABLE cursor (one INTEGER PRIMARY KEY, place TEXT NOT NULL)"""
+]
+
+
+def video_patience(size: int) -> float:
+    """Return how long a platform may take to encode a video before it shows."""
+    return min(max(300, 180 + 75 * size / 2**20), 1200)
+
+
+class Outbox:
+    """One bot's deliveries, and its place in the platform's stream."""
+
+    def __init__(self, bot: Bot) -> None:
+        self.database = bot.storage.open("outbox", _MIGRATIONS, synced=False)
+        self.cursor: str | None = None
+        self.waiting = 0
+        self._bot = bot
+        self._deliveries: dict[str, Delivery] = {}
+        self._expected: dict[str, Delivery] = {}
+        self._lanes = WeakValueDictionary[tuple[str, str], asyncio.Lock]()
+
+    async def async_load(self) -> set[str | None]:
+        """Read what was saved, and return the traces that deliveries will end."""
+        if rows := await self.database.async_load("SELECT place FROM cursor"):
+            self.cursor = rows[0][0]
+        for (body,) in await self.database.async_load(
+            "SELECT body FROM deliveries ORDER BY key"
+        ):
+            delivery = Delivery.load(body)
+            self._deliveries[delivery.key] = delivery
+            if delivery.parts and delivery.status is not Status.QUEUED:
+                self._expected[delivery.key] = delivery
+        return {delivery.trace_id for delivery in self._deliveries.values()}
+
+    def resume(self) -> None:
+        """Carry on with what the last run left."""
+        for delivery in list(self._deliveries.values()):
+            delivery.trace = self._bot.traces.get(delivery.trace_id)
+            if delivery.status in (Status.QUEUED, Status.SENT):
+                self._start(delivery)
+            else:
+                delivery.ended.set()
+
+    def advance(self, cursor: str) -> None:
+        """Keep the place. It is on disk before any reply to what came before it."""
+        self.cursor = cursor
+        self.database.write("REPLACE INTO cursor VALUES (1, ?)", cursor)
+
+    def send(
+        self,
+        parts: Sequence[Outgoing],
+        *,
+        permits: Iterable[Permit],
+        trace: Trace | None = None,
+        turn: Turn | None = None,
+        key: str | None = None,
+    ) -> Delivery:
+        """Queue messages for one room. The outcome ends the trace.
+
+        A `key` names the delivery for a day, across restarts: sending under it again
+        returns the first delivery and sends nothing.
+        """
+        if key and (known := self.get(key)):
+            return known
+        delivery = Delivery(
+            key=key or ulid_now(),
+            keyed=key is not None,
+            parts=list(parts),
+            until=time.time() + WAIT,
+            permits=list(permits),
+            turn=turn,
+            trace=trace,
+            trace_id=trace.id if trace else None,
+        )
+        self._deliveries[delivery.key] = delivery
+        if not parts or self.waiting >= MAX_WAITING:
+            self._end(delivery, Status.FAILED, "outbox_full" if parts else "empty")
+        else:
+            self._start(delivery)
+        return delivery
+
+    def get(self, key: str) -> Delivery | None:
+        """Return the delivery that was sent under a key."""
+        return self._deliveries.get(key)
+
+    def cancel(self, delivery: Delivery) -> bool:
+        """Withdraw a delivery, unless it has ended or the platform has a part."""
+        if waiting := delivery.status is Status.QUEUED:
+            self._end(delivery, Status.FAILED, "cancelled")
+        return waiting
+
+    def confirm(self, message: Message) -> None:
+        """Take one of the bot's own messages as proof of the part that it matches."""
+        for delivery in reversed(self._expected.values()):
+            if delivery.parts[0].shown_as(message):
+                self._shown(delivery, message.id)
+                return
+
+    def erase(self, erasure: Erasure) -> None:
+        """Keep turns that are still on their way from being remembered."""
+        for delivery in self._deliveries.values():
+            if delivery.turn and erasure.covers(delivery.turn):
+                delivery.turn = None
+                self._save(delivery)
+
+    def expire(self) -> None:
+        """Forget the deliveries that ended long enough ago."""
+        for delivery in list(self._deliveries.values()):
+            if delivery.ended.is_set() and delivery.until < time.time():
+                self._forget(delivery)
+
+    def _start(self, delivery: Delivery) -> None:
+        if delivery.trace:
+            delivery.trace.stage = Stage.OUTBOX
+        self._bot.spawn(self._async_deliver(delivery))
+
+    async def _async_deliver(self, delivery: Delivery) -> None:
+        health, traits = self._bot.health, self._bot.bridge.traits
+        if self.waiting or not health.connected.is_set():
+            self._save(delivery)
+        self.waiting += 1
+        try:
+            if delivery.status is Status.SENT:
+                # The bridge catches up before it reports itself connected.
+                await _async_wait(health.connected, WAIT)
+                await self._async_expect(delivery, self._patience(delivery))
+            room_id = delivery.parts[0].room_id if delivery.parts else ""
+            async with AsyncExitStack() as held:
+                # A video holds back the room's next video, but not its text.
+                if video := _video_size(delivery) is not None:
+                    await held.enter_async_context(self._lane("video", room_id))
+                    delivery.until = time.time() + WAIT
+                async with self._lane("any", "" if traits.serial else room_id):
+                    while delivery.status is Status.QUEUED:
+                        await self._async_send_part(delivery)
+                if video:
+                    await self._async_expect(delivery, self._patience(delivery))
+        except StorageError:
+            self._end(delivery, Status.FAILED, "storage")
+        finally:
+            self.waiting -= 1
+
+    async def _async_send_part(self, delivery: Delivery) -> None:
+        bot, part = self._bot, delivery.parts[0]
+        await _async_wait(bot.health.connected, delivery.until - time.time())
+        if delivery.status is not Status.QUEUED or self._given_up(delivery):
+            return
+        delivery.status = Status.SENT
+        delivery.shown.clear()
+        await self.database.async_execute(_SAVE, delivery.key, delivery.dump())
+        if self._given_up(delivery):
+            return
+        self._expected[delivery.key] = delivery
+        if delivery.trace:
+            delivery.trace.stage = Stage.SENT
+        outages = bot.health.outages
+        await self._async_hand_over(delivery, part)
+        if part.upload and part.upload.kind is Kind.VIDEO:
+            await _async_wait(delivery.shown, VIDEO_HOLD)
+        elif delivery.status is Status.SENT:
+            await self._async_expect(delivery, self._patience(delivery))
+            if not delivery.shown.is_set() and outages == bot.health.outages:
+                bot.health.missed()
+        if part.upload:
+            await asyncio.sleep(bot.bridge.traits.upload_pause)
+
+    async def _async_hand_over(self, delivery: Delivery, part: Outgoing) -> None:
+        try:
+            message_id = await self._bot.bridge.async_send(part)
+        except SendError as err:
+            if delivery.shown.is_set() or err.fate is Fate.IN_DOUBT:
+                return
+            if err.fate is Fate.REFUSED:
+                self._bot.health.missed()
+                self._end(delivery, Status.FAILED, "send_refused")
+                return
+            del self._expected[delivery.key]
+            delivery.status = Status.QUEUED
+            self._save(delivery)
+            await asyncio.sleep(RETRY_PAUSE)
+        else:
+            if message_id and not delivery.shown.is_set():
+                self._shown(delivery, message_id)
+
+    def _given_up(self, delivery: Delivery) -> bool:
+        if not self._bot.switchboard.honours(delivery.permits):
+            self._end(delivery, Status.FAILED, "permission_changed")
+        elif time.time() >= delivery.until:
+            self._end(delivery, Status.FAILED, "expired")
+        return delivery.ended.is_set()
+
+    def _patience(self, delivery: Delivery) -> float:
+        if (size := _video_size(delivery)) is not None:
+            return video_patience(size)
+        return self._bot.bridge.traits.confirm_timeout
+
+    async def _async_expect(self, delivery: Delivery, seconds: float) -> None:
+        if delivery.status is Status.SENT:
+            await _async_wait(delivery.shown, seconds)
+            if not delivery.shown.is_set():
+                self._end(delivery, Status.UNCONFIRMED, "unconfirmed")
+
+    def _shown(self, delivery: Delivery, message_id: str) -> None:
+        del self._expected[delivery.key], delivery.parts[0]
+        delivery.message_ids.append(message_id)
+        delivery.shown.set()
+        self._bot.health.arrived()
+        if not delivery.parts:
+            self._end(delivery, Status.CONFIRMED, Status.CONFIRMED.value)
+        elif delivery.status is Status.UNCONFIRMED:
+            self._end(delivery, Status.FAILED, "incomplete")
+        else:
+            delivery.status = Status.QUEUED
+            self._save(delivery)
+
+    def _end(self, delivery: Delivery, status: Status, reason: str) -> None:
+        delivery.status, delivery.reason = status, reason
+        delivery.until = time.time() + (KEY_LIFE if delivery.keyed else WAIT)
+        delivery.ended.set()
+        self._bot.delivered(delivery)
+        if status is not Status.UNCONFIRMED:
+            self._expected.pop(delivery.key, None)
+            delivery.parts, delivery.turn = [], None
+        if delivery.parts or delivery.keyed:
+            self._save(delivery)
+        else:
+            self._forget(delivery)
+
+    def _save(self, delivery: Delivery) -> None:
+        self.database.write(_SAVE, delivery.key, delivery.dump())
+
+    def _forget(self, delivery: Delivery) -> None:
+        self._deliveries.pop(delivery.key, None)
+        self._expected.pop(delivery.key, None)
+        self.database.write("DELETE FROM deliveries WHERE key = ?", delivery.key)
+
+    def _lane(self, kind: str, room_id: str) -> asyncio.Lock:
+        return self._lanes.setdefault((kind, room_id), asyncio.Lock())
+
+
+def _video_size(delivery: Delivery) -> int | None:
+    upload = delivery.parts[-1].upload if delivery.parts else None
+    return upload.size if upload and upload.kind is Kind.VIDEO else None
+
+
+async def _async_wait(event: asyncio.Event, seconds: float) -> None:
+    if not event.is_set():
+        with suppress(TimeoutError):
+            await asyncio.wait_for(event.wait(), seconds)

@@ -1,0 +1,133 @@
+"""Decide what becomes of each message that a bridge passes on."""
+
+import logging
+import math
+import time
+from typing import TYPE_CHECKING
+
+from .admission import Windows
+from .capabilities import TEXT
+from .commands.catalogue import Match
+from .commands.dispatch import async_dispatch, available
+from .feature import Claim
+from .issues import async_raise_issue
+from .message import Kind, Message
+from .phrase import Phrase, language_of
+from .request import Request
+from .rooms import Room
+from .text import tidy
+from .traces import Stage, Trace
+
+if TYPE_CHECKING:
+    from .bot import Bot
+
+_LOGGER = logging.getLogger(__name__)
+
+MAX_TEXT = 4000
+COMMANDS_A_MINUTE = 20
+
+_TOO_LONG = Phrase(
+    "메시지가 너무 길어요. 4,000자 이내로 보내 주세요.",
+    "That message is too long. Please keep it within 4,000 characters.",
+)
+_PICTURES = (Kind.IMAGE, Kind.EMOJI, Kind.STICKER)
+
+
+class Reception:
+    """A bot's side of its bridge."""
+
+    def __init__(self, bot: Bot) -> None:
+        self._bot = bot
+        self._seen = Windows(time.monotonic)
+        self._commands = Windows(time.monotonic)
+
+    def advance(self, cursor: str) -> None:
+        """Keep the place that the next run starts from."""
+        self._bot.outbox.advance(cursor)
+
+    def set_connected(self, connected: bool) -> None:
+        """Note whether messages flow."""
+        self._bot.health.set_connected(connected)
+
+    def report_gap(self) -> None:
+        """Tell the admin that messages were missed."""
+        async_raise_issue(self._bot.hass, self._bot.entry, "messages_missed")
+
+    def receive(self, message: Message) -> None:
+        """Take a message. No fault in handling one may end the bridge's run."""
+        if self._seen.take((message.room_id, message.id), 1, math.inf):
+            try:
+                self._receive(message)
+            except Exception:
+                _LOGGER.exception("Could not handle a message")
+
+    def _receive(self, message: Message) -> None:
+        bot = self._bot
+        if message.own:
+            bot.outbox.confirm(message)
+        if (room := bot.rooms.covering(message)) is None:
+            bot.seen_rooms.note(message)
+        if not bot.enabled:
+            return
+        fresh = time.time() - message.sent_at <= bot.settings.limits.max_age
+        if fresh and not message.own and any(f.intercept(message) for f in bot.features):
+            return
+        if room is None:
+            return
+        for feature in bot.features:
+            feature.observe(message, room)
+        if not message.own:
+            self._route(message, room, fresh)
+
+    def _route(self, message: Message, room: Room, fresh: bool) -> None:
+        bot, said = self._bot, tidy(message.text[: 3 * MAX_TEXT + 1])
+        call = bot.settings.wake.find(said)
+        text = call.text if call else said
+        implied = message.mention or (message.direct and not message.from_bot)
+        addressed = implied or call is not None
+        request = Request(message, room, text, addressed, language_of(text or said))
+        if not fresh or len(said) > MAX_TEXT:
+            if addressed:
+                trace = bot.traces.begin(room.ref, "question")
+                bot.traces.end(trace, "too_long" if fresh else "old")
+                if fresh and bot.rooms.allows(room, TEXT):
+                    bot.notice(request, _TOO_LONG)
+        elif (
+            (implied or (call and call.opens))
+            and not message.from_bot
+            and (match := bot.catalogue.match(text))
+        ):
+            self._command(request, match)
+        elif addressed or not message.from_bot:
+            self._offer(request)
+
+    def _offer(self, request: Request) -> None:
+        claims = (feature.claim(request) for feature in self._bot.features)
+        claim = next(filter(None, claims), None)
+        wanted = claim is Claim.ANSWER or (claim is None and request.addressed)
+        if wanted and (
+            request.text or any(a.kind in _PICTURES for a in request.message.attachments)
+        ):
+            self._bot.answering.answer(request)
+
+    def _command(self, request: Request, match: Match) -> None:
+        bot, user_id = self._bot, request.message.user_id
+        request.language = match.language
+        trace = bot.traces.begin(request.room.ref, match.command.key)
+        if not bot.rooms.allows(request.room, TEXT) and not available(
+            bot, request, match.command
+        ):
+            bot.traces.end(trace, "not_allowed", Stage.POLICY)
+        elif user_id in bot.settings.admins or self._commands.take(
+            user_id, COMMANDS_A_MINUTE, 60
+        ):
+            bot.spawn(self._async_command(request, trace, match), trace)
+        else:
+            bot.traces.end(trace, "user_rate", Stage.ADMISSION)
+
+    async def _async_command(self, request: Request, trace: Trace, match: Match) -> None:
+        bot = self._bot
+        if texts := await async_dispatch(
+            bot, request, trace, match.command, match.arguments
+        ):
+            bot.reply(request, *texts, trace=None if trace.reason else trace)

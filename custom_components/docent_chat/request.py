@@ -1,0 +1,107 @@
+"""A message on its way to an answer, and what is remembered of it."""
+
+from dataclasses import dataclass, field
+import json
+from typing import Any, Protocol
+
+from homeassistant.helpers import llm
+
+from custom_components.docent.ask import Exchange, Picture
+
+from .message import Message
+from .phrase import Language
+from .rooms import Room
+from .switchboard import Permit
+from .traces import Trace
+
+
+@dataclass(slots=True, eq=False)
+class Request:
+    """Someone else's message in a listed room."""
+
+    message: Message
+    room: Room
+    text: str = field(repr=False)
+    """The words, composed, and without a wake word that opened or closed them."""
+    addressed: bool
+    """Whether it calls the bot: by a wake word, by a mention or in a direct chat."""
+    language: Language
+    permits: list[Permit] = field(default_factory=list)
+    """The switches that must be unchanged when the reply is sent."""
+    forgotten: bool = False
+    """Whether an erasure came while it was being answered."""
+
+
+@dataclass(slots=True, kw_only=True)
+class Prompt:
+    """What the agent is about to be asked. Features add to it."""
+
+    request: Request
+    trace: Trace
+    ambient: bool
+    agent_id: str
+    instructions: list[str] = field(default_factory=list)
+    """Lines for the system prompt: ours or an admin's, never outside text."""
+    context: dict[str, Any] = field(default_factory=dict, repr=False)
+    """Outside text and live state, as JSON values by label."""
+    history: list[Exchange] = field(default_factory=list, repr=False)
+    pictures: list[Picture] = field(default_factory=list)
+    tools: list[llm.Tool] = field(default_factory=list)
+
+    @property
+    def text(self) -> str:
+        """Return the user's turn. Context is JSON, which no text can break out of."""
+        if not self.context:
+            return self.request.text
+        turn = {"context": self.context, "message": self.request.text}
+        return json.dumps(turn, ensure_ascii=False)
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Turn:
+    """A question and the answer that the platform showed."""
+
+    trace_id: str
+    listed_id: str
+    """The id of the listed room whose switches apply."""
+    room_id: str
+    server_id: str | None
+    user_id: str
+    user_name: str = field(repr=False)
+    direct: bool
+    ambient: bool
+    said: str = field(repr=False)
+    answered: str = field(repr=False)
+
+
+class Said(Protocol):
+    """Anything that someone said somewhere."""
+
+    @property
+    def user_id(self) -> str:
+        """Return who said it."""
+
+    @property
+    def room_id(self) -> str:
+        """Return the room."""
+
+    @property
+    def server_id(self) -> str | None:
+        """Return the room's server."""
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Erasure:
+    """Whose words to forget, and where. What is left out means all."""
+
+    user_id: str | None = None
+    room_id: str | None = None
+    server_id: str | None = None
+
+    def covers(self, said: Said) -> bool:
+        """Return whether something that was said is to be forgotten."""
+        return (
+            self.user_id in (None, said.user_id)
+            and self.room_id in (None, said.room_id)
+            and self.server_id in (None, said.server_id)
+        )

@@ -1,0 +1,219 @@
+"""One SQLite file per bot and feature, so that damage to one closes only that one."""
+
+import asyncio
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+import logging
+from pathlib import Path
+import sqlite3
+import time
+from typing import Any
+
+from homeassistant.config_entries import ConfigEntry
+from homeassistant.core import HomeAssistant, callback
+from homeassistant.exceptions import HomeAssistantError
+from homeassistant.helpers.storage import STORAGE_DIR
+
+from .const import DOMAIN
+from .issues import async_raise_issue
+
+_LOGGER = logging.getLogger(__name__)
+
+_DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
+
+type Job[T] = Callable[[sqlite3.Connection], T]
+
+
+class StorageError(HomeAssistantError):
+    """A file could not be read or written. Nothing of the job was kept."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__(
+            translation_domain=DOMAIN,
+            translation_key="storage_failed",
+            translation_placeholders={"file": name},
+        )
+
+
+class _DamagedError(sqlite3.DatabaseError):
+    sqlite_errorcode = sqlite3.SQLITE_CORRUPT
+
+
+class Database:
+    """One file. Its jobs run in order, each in a transaction, off the event loop."""
+
+    def __init__(
+        self,
+        path: Path,
+        migrations: Sequence[str],
+        worker: ThreadPoolExecutor,
+        report: Callable[[str, Path], object],
+        synced: bool,
+    ) -> None:
+        self.path = path
+        self.worker = worker
+        self.failing = False
+        self._migrations = migrations
+        self._report = report
+        self._synced = synced
+        self._connection: sqlite3.Connection | None = None
+        self._held = False
+        self._closed = False
+
+    async def async_run[T](self, job: Job[T]) -> T:
+        """Return a job's result once it is committed, or raise StorageError."""
+        if self._closed:
+            raise StorageError(self.path.name)
+        loop = asyncio.get_running_loop()
+        return await loop.run_in_executor(self.worker, self._run, job)
+
+    async def async_execute(self, sql: str, *values: object) -> list[Any]:
+        """Return one statement's rows, or raise StorageError."""
+        return await self.async_run(lambda db: db.execute(sql, values).fetchall())
+
+    async def async_load(self, sql: str, *values: object) -> list[Any]:
+        """Return a query's rows, or none when the file cannot be read."""
+        with suppress(StorageError):
+            return await self.async_execute(sql, *values)
+        return []
+
+    def write(self, sql: str, *values: object) -> None:
+        """Queue a statement that nobody waits for."""
+        if not self._closed:
+            self.worker.submit(self._run, lambda db: db.execute(sql, values).close())
+
+    async def async_scrub(self) -> None:
+        """Clear what was deleted from the write-ahead log; pages are zeroed anyway."""
+        if not self._held:
+            await self.async_execute("PRAGMA wal_checkpoint(TRUNCATE)")
+
+    async def async_hold(self, held: bool) -> None:
+        """Keep the main file unchanged, so that a backup copies a consistent pair."""
+        self._held = held
+        await self.async_load(f"PRAGMA wal_autocheckpoint = {0 if held else 1000}")
+
+    def close(self) -> None:
+        """Close the file after the jobs that are queued."""
+        self._closed = True
+        self.worker.submit(self._disconnect)
+
+    def _run[T](self, job: Job[T]) -> T:
+        try:
+            with self._connection or self._connect() as connection:
+                result = job(connection)
+        except (sqlite3.Error, OSError) as err:
+            if not self.failing:
+                _LOGGER.warning("Cannot use %s: %s", self.path.name, err)
+            self.failing = True
+            if getattr(err, "sqlite_errorcode", 0) & 0xFF in _DAMAGE:
+                self._set_aside()
+            raise StorageError(self.path.name) from err
+        self.failing = False
+        return result
+
+    def _connect(self) -> sqlite3.Connection:
+        self.path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        # SQLite gives its side files the mode of this one.
+        self.path.touch(mode=0o600)
+        self.path.chmod(0o600)
+        connection = sqlite3.connect(self.path)
+        try:
+            self._prepare(connection)
+        except sqlite3.Error:
+            connection.close()
+            raise
+        self._connection = connection
+        return connection
+
+    def _prepare(self, connection: sqlite3.Connection) -> None:
+        if connection.execute("PRAGMA quick_check(1)").fetchone() != ("ok",):
+            raise _DamagedError("the integrity check failed")
+        (version,) = connection.execute("PRAGMA user_version").fetchone()
+        if version > len(self._migrations):
+            if not self.failing:
+                self._report("storage_too_new", self.path)
+            raise sqlite3.NotSupportedError("a later version of Docent wrote it")
+        connection.executescript(
+            "PRAGMA journal_mode = WAL; PRAGMA secure_delete = ON;"
+            f"PRAGMA synchronous = {'FULL' if self._synced else 'NORMAL'};"
+        )
+        for number, script in enumerate(self._migrations[version:], version + 1):
+            connection.executescript(
+                f"BEGIN; {script}; PRAGMA user_version = {number}; COMMIT;"
+            )
+
+    def _disconnect(self) -> None:
+        if self._connection:
+            self._connection.close()
+            self._connection = None
+
+    def _set_aside(self) -> None:
+        self._disconnect()
+        aside = self.path.with_suffix(f".damaged-{time.time():.0f}")
+        for side in ("", "-wal", "-shm"):
+            with suppress(OSError):
+                Path(f"{self.path}{side}").rename(f"{aside}{side}")
+        self._report("storage_damaged", aside)
+
+
+def storage_folder(hass: HomeAssistant, entry: ConfigEntry) -> Path:
+    """Return a bot's private folder, which Home Assistant's backups include."""
+    return Path(hass.config.path(STORAGE_DIR, DOMAIN, entry.entry_id))
+
+
+class Storage:
+    """A bot's files."""
+
+    def __init__(self, hass: HomeAssistant, entry: ConfigEntry) -> None:
+        self.folder = storage_folder(hass, entry)
+        self.databases: dict[str, Database] = {}
+        self._hass = hass
+        self._entry = entry
+
+    @callback
+    def open(
+        self,
+        name: str,
+        migrations: Sequence[str],
+        *,
+        synced: bool = True,
+        in_step_with: Database | None = None,
+    ) -> Database:
+        """Return a feature's file, which is opened and migrated on first use.
+
+        Migrations are SQL scripts; their count is the schema version, so only append.
+        A commit always outlives the process, and a `synced` one a power cut too. Files
+        that are `in_step_with` each other commit in the order of the calls.
+        """
+        if name not in self.databases:
+            self.databases[name] = Database(
+                self.folder / f"{name}.db",
+                migrations,
+                in_step_with.worker if in_step_with else ThreadPoolExecutor(1, DOMAIN),
+                self._report,
+                synced,
+            )
+        return self.databases[name]
+
+    async def async_scrub(self) -> None:
+        """Leave no deleted words in any file."""
+        for database in list(self.databases.values()):
+            with suppress(StorageError):
+                await database.async_scrub()
+
+    async def async_close(self) -> None:
+        """Finish what is queued and close every file."""
+        databases, self.databases = self.databases.values(), {}
+        for database in databases:
+            database.close()
+        for worker in {database.worker for database in databases}:
+            await self._hass.async_add_executor_job(worker.shutdown)
+
+    def _report(self, problem: str, path: Path) -> None:
+        file = str(path.relative_to(self._hass.config.config_dir))
+        self._hass.loop.call_soon_threadsafe(
+            lambda: async_raise_issue(
+                self._hass, self._entry, problem, path.stem, file=file
+            )
+        )

@@ -1,0 +1,89 @@
+"""Rows of KakaoTalk's `chat_logs`, as messages."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from typing import Any
+
+from homeassistant.util.json import json_loads_object
+
+from custom_components.docent_chat.message import Attachment, Kind, Message
+
+_TEXT, _QUOTE, _PHOTOS, _FILE = 1, 26, 27, 18
+_KINDS = {2: Kind.IMAGE, 3: Kind.VIDEO, 16: Kind.VIDEO, 5: Kind.AUDIO, _FILE: Kind.FILE}
+_AUDIO_FILES = (".mp3", ".m4a", ".wav")
+# History that the phone fetched afterwards. Iris does not pass it on either.
+_BACKFILL = ("SYNCMSG", "MCHATLOGS")
+
+
+def _nested(row: Mapping[str, Any], column: str) -> dict[str, Any]:
+    """Return a column that holds a JSON object inside a string."""
+    with suppress(ValueError):
+        return json_loads_object(row.get(column) or "{}")
+    return {}
+
+
+def _id(value: object) -> str | None:
+    return str(value) if value and str(value).isdecimal() and value != "0" else None
+
+
+def _attachments(kind: int, body: Mapping[str, Any]) -> Iterator[Attachment]:
+    expires_at = None
+    if isinstance(expire := body.get("expire"), int) and expire > 0:
+        # Seconds or milliseconds, by the client that sent it.
+        expires_at = expire / 1000 if expire > 10**11 else expire
+    if kind == _PHOTOS:
+        for url in body.get("imageUrls") or ():
+            yield Attachment(Kind.IMAGE, str(url), expires_at=expires_at)
+    elif kind in _KINDS:
+        name, size = str(body.get("name") or ""), body.get("size") or body.get("s")
+        mime_type = body.get("mt")
+        audio = kind == _FILE and name.lower().endswith(_AUDIO_FILES)
+        yield Attachment(
+            Kind.AUDIO if audio else _KINDS[kind],
+            str(body.get("url") or ""),
+            name,
+            mime_type if isinstance(mime_type, str) else None,
+            size if isinstance(size, int) else None,
+            expires_at,
+        )
+
+
+def read_row(
+    row: Mapping[str, Any], account_id: str, room: object = None, sender: object = None
+) -> Message | None:
+    """Return a row's message; None for feeds, stickers, deletions and the malformed."""
+    with suppress(KeyError, TypeError, ValueError):
+        # The fork's short list of last rows has no type.
+        kind, about = int(row.get("type") or _TEXT), _nested(row, "v")
+        if about.get("origin") in _BACKFILL or _id(row.get("deleted_at")):
+            return None
+        body = _nested(row, "attachment")
+        attachments = tuple(_attachments(kind, body))
+        if kind not in (_TEXT, _QUOTE) and not attachments:
+            return None
+        source = _id(body.get("src_logId"))
+        # Iris adds `src_isThread` to frames only; a queried row has the columns.
+        thread_id = (
+            _id(row.get("thread_id"))
+            or _id(_nested(row, "supplement").get("threadId"))
+            or (source if body.get("src_isThread") else None)
+        )
+        user_id = str(int(row["user_id"]))
+        return Message(
+            id=str(row.get("id") or f"row-{row['_id']}"),
+            room_id=str(int(row["chat_id"])),
+            user_id=user_id,
+            sent_at=int(row["created_at"]),
+            text="" if attachments else str(row.get("message") or ""),
+            user_name=str(sender or ""),
+            room_name=str(room or ""),
+            thread_id=thread_id,
+            reply_to=source or thread_id,
+            attachments=attachments,
+            own=about.get("isMine") is True or user_id == account_id,
+            mention=any(
+                isinstance(called, dict) and str(called.get("user_id")) == account_id
+                for called in body.get("mentions") or ()
+            ),
+        )
+    return None
