@@ -4,15 +4,14 @@ from datetime import timedelta
 from functools import partial
 import shutil
 
+from custom_components.docent.ask.persona import load_personas
+from custom_components.docent.site.reload import async_load_site_part
 from homeassistant.const import Platform
 from homeassistant.core import HassJob, HomeAssistant
 from homeassistant.exceptions import ConfigEntryNotReady
 from homeassistant.helpers import config_validation as cv
 from homeassistant.helpers.event import async_track_time_interval
 from homeassistant.helpers.start import async_at_started
-
-from custom_components.docent.ask.persona import load_personas
-from custom_components.docent.site.reload import async_load_site_part
 
 from .bot import Bot, BotEntry
 from .bridge import async_bridges

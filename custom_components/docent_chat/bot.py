@@ -8,12 +8,11 @@ import logging
 import time
 from typing import Any
 
+from custom_components.docent.site.reload import SitePart
 from homeassistant.config_entries import ConfigEntry
 from homeassistant.core import HomeAssistant, callback
 from homeassistant.helpers.dispatcher import async_dispatcher_send
 from homeassistant.util.signal_type import SignalTypeFormat
-
-from custom_components.docent.site.reload import SitePart
 
 from .admission import Windows
 from .answering import Answering
@@ -74,6 +73,7 @@ class Bot:
         self.outbox = Outbox(self)
         self.traces = Traces(self.storage, self.outbox.database, self.stats.record)
         self.answering = Answering(self)
+        self.reception = Reception(self)
         self.features: list[Feature] = []
         self.catalogue = Catalogue(())
         self.capabilities: list[Capability] = [TEXT]
@@ -94,7 +94,7 @@ class Bot:
     def listen(self) -> None:
         """Start to receive and send."""
         self.outbox.resume()
-        self.spawn(self.bridge.async_run(Reception(self), self.outbox.cursor))
+        self.spawn(self.bridge.async_run(self.reception, self.outbox.cursor))
 
     async def async_stop(self) -> None:
         """Stop everything. The next start traces what was cut short."""
@@ -144,7 +144,9 @@ class Bot:
             await self.rooms.async_set_allowed(room.id, ())
         await self.async_erase(Erasure(room_id=room.id))
 
-    def spawn(self, work: Coroutine[Any, Any, None], trace: Trace | None = None) -> None:
+    def spawn(
+        self, work: Coroutine[Any, Any, None], trace: Trace | None = None
+    ) -> None:
         """Run work until the bot stops. A fault in it ends the trace."""
 
         def done(task: asyncio.Task[None]) -> None:
@@ -237,7 +239,9 @@ class Bot:
                 piece
                 for content in contents
                 for piece in (
-                    self.bridge.render(content) if isinstance(content, str) else [content]
+                    self.bridge.render(content)
+                    if isinstance(content, str)
+                    else [content]
                 )
             )
         ]

@@ -47,5 +47,5 @@ async def async_download(
                 if (limit := limit - len(chunk)) < 0:
                     raise DownloadError("too_large")
                 yield chunk
-    except (aiohttp.ClientError, TimeoutError, ValueError):
+    except aiohttp.ClientError, TimeoutError, ValueError:
         raise DownloadError("broken") from None

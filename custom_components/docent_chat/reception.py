@@ -53,6 +53,10 @@ class Reception:
         """Tell the admin that messages were missed."""
         async_raise_issue(self._bot.hass, self._bot.entry, "messages_missed")
 
+    def has_seen(self, room_id: str, message_id: str) -> bool:
+        """Return whether a message has come by lately."""
+        return self._seen.count((room_id, message_id), math.inf) > 0
+
     def receive(self, message: Message) -> None:
         """Take a message. No fault in handling one may end the bridge's run."""
         if self._seen.take((message.room_id, message.id), 1, math.inf):
@@ -70,7 +74,11 @@ class Reception:
         if not bot.enabled:
             return
         fresh = time.time() - message.sent_at <= bot.settings.limits.max_age
-        if fresh and not message.own and any(f.intercept(message) for f in bot.features):
+        if (
+            fresh
+            and not message.own
+            and any(f.intercept(message) for f in bot.features)
+        ):
             return
         if room is None:
             return
@@ -106,7 +114,8 @@ class Reception:
         claim = next(filter(None, claims), None)
         wanted = claim is Claim.ANSWER or (claim is None and request.addressed)
         if wanted and (
-            request.text or any(a.kind in _PICTURES for a in request.message.attachments)
+            request.text
+            or any(a.kind in _PICTURES for a in request.message.attachments)
         ):
             self._bot.answering.answer(request)
 
@@ -125,7 +134,9 @@ class Reception:
         else:
             bot.traces.end(trace, "user_rate", Stage.ADMISSION)
 
-    async def _async_command(self, request: Request, trace: Trace, match: Match) -> None:
+    async def _async_command(
+        self, request: Request, trace: Trace, match: Match
+    ) -> None:
         bot = self._bot
         if texts := await async_dispatch(
             bot, request, trace, match.command, match.arguments

@@ -4,9 +4,8 @@ from dataclasses import dataclass, field
 import json
 from typing import Any, Protocol
 
-from homeassistant.helpers import llm
-
 from custom_components.docent.ask import Exchange, Picture
+from homeassistant.helpers import llm
 
 from .message import Message
 from .phrase import Language

@@ -54,7 +54,9 @@ class ShortMemory(Feature):
 
     @override
     async def async_start(self) -> None:
-        for row in await self._database.async_load("SELECT * FROM turns ORDER BY rowid"):
+        for row in await self._database.async_load(
+            "SELECT * FROM turns ORDER BY rowid"
+        ):
             self._add(_Kept(*row))
         await self.async_expire()
 

@@ -7,10 +7,9 @@ import statistics
 
 from prometheus_client import Counter as PrometheusCounter, Histogram
 
+from custom_components.docent.metrics import REGISTRY
 from homeassistant.core import HomeAssistant
 from homeassistant.helpers.debounce import Debouncer
-
-from custom_components.docent.metrics import REGISTRY
 
 from .traces import CONFIRMED, Stage, Trace
 

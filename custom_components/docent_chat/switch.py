@@ -4,11 +4,10 @@ from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from typing import Any, override
 
+from custom_components.docent.access import Role, async_require
 from homeassistant.components.switch import SwitchEntity, SwitchEntityDescription
 from homeassistant.core import HomeAssistant
 from homeassistant.helpers.entity_platform import AddConfigEntryEntitiesCallback
-
-from custom_components.docent.access import Role, async_require
 
 from .bot import Bot, BotEntry
 from .capabilities import TEXT, Capability

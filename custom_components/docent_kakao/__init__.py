@@ -1,12 +1,11 @@
 """The KakaoTalk bridge, through Iris on a rooted Android device."""
 
+from custom_components.docent_chat.bridge import async_offer_bridge
 from homeassistant.config_entries import ConfigEntry
 from homeassistant.const import CONF_TOKEN, CONF_URL
 from homeassistant.core import HomeAssistant
 from homeassistant.exceptions import ConfigEntryAuthFailed, ConfigEntryNotReady
 from homeassistant.helpers.aiohttp_client import async_get_clientsession
-
-from custom_components.docent_chat.bridge import async_offer_bridge
 
 from .bridge import KakaoBridge
 from .const import DOMAIN

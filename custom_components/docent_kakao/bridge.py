@@ -9,11 +9,6 @@ from typing import IO, override
 
 import aiohttp
 
-from homeassistant.config_entries import ConfigEntry
-from homeassistant.core import HomeAssistant
-from homeassistant.helpers.json import json_bytes
-from homeassistant.util.json import json_loads_object
-
 from custom_components.docent_chat.bridge import (
     Bridge,
     Fate,
@@ -22,6 +17,10 @@ from custom_components.docent_chat.bridge import (
     Traits,
 )
 from custom_components.docent_chat.message import Kind, Message, Outgoing
+from homeassistant.config_entries import ConfigEntry
+from homeassistant.core import HomeAssistant
+from homeassistant.helpers.json import json_bytes
+from homeassistant.util.json import json_loads_object
 
 from .const import CONF_MEDIA_ORIGIN
 from .iris import (

@@ -6,6 +6,7 @@ from typing import Any, override
 import probatio
 from yarl import URL
 
+from custom_components.docent_chat.config_flow import async_lead_on_to_bot
 from homeassistant.config_entries import SOURCE_USER, ConfigFlow, ConfigFlowResult
 from homeassistant.const import CONF_TOKEN, CONF_URL
 from homeassistant.data_entry_flow import section
@@ -15,8 +16,6 @@ from homeassistant.helpers.selector import (
     TextSelectorConfig,
     TextSelectorType,
 )
-
-from custom_components.docent_chat.config_flow import async_lead_on_to_bot
 
 from .const import CONF_ADVANCED, CONF_MEDIA_ORIGIN, DOMAIN, MEDIA_ORIGIN
 from .iris import Iris, IrisError, RefusedError, UnauthorizedError

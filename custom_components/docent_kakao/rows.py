@@ -4,9 +4,8 @@ from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from typing import Any
 
-from homeassistant.util.json import json_loads_object
-
 from custom_components.docent_chat.message import Attachment, Kind, Message
+from homeassistant.util.json import json_loads_object
 
 _TEXT, _QUOTE, _PHOTOS, _FILE = 1, 26, 27, 18
 _KINDS = {2: Kind.IMAGE, 3: Kind.VIDEO, 16: Kind.VIDEO, 5: Kind.AUDIO, _FILE: Kind.FILE}

@@ -27,7 +27,7 @@ class Stream:
             self._row, self._time = map(int, cursor.split(":"))
 
     async def async_catch_up(self, identity: Identity) -> None:
-        """Pass on what was missed. The socket must be open, so nothing falls between."""
+        """Pass on what was missed. Open the socket first, so nothing falls between."""
         self._account_id = identity.account_id
         self._unsure = False
         if identity.fork:
@@ -45,10 +45,13 @@ class Stream:
             return
         if not 0 <= last - self._row <= MAX_CATCH_UP and latest > self._time:
             self._receiver.report_gap()
-            self._advance(max(last - MAX_CATCH_UP, 0) if last > self._row else last, latest)
+            self._advance(
+                max(last - MAX_CATCH_UP, 0) if last > self._row else last, latest
+            )
         # Iris decrypts a row only when `v` and `user_id` are selected with it.
         while rows := await self._iris.async_query(
-            f"SELECT * FROM chat_logs WHERE _id > ? ORDER BY _id LIMIT {PAGE}", self._row
+            f"SELECT * FROM chat_logs WHERE _id > ? ORDER BY _id LIMIT {PAGE}",
+            self._row,
         ):
             before = self._row
             for row in rows:
@@ -90,5 +93,5 @@ class Stream:
 def _place(row: Mapping[str, Any]) -> tuple[int, int]:
     try:
         return int(row["_id"]), int(row["created_at"])
-    except (KeyError, TypeError, ValueError):
+    except KeyError, TypeError, ValueError:
         return 0, 0

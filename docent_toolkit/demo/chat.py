@@ -117,6 +117,9 @@ class ChatPart(Part):
 
     @override
     async def async_play(self) -> None:
-        for user, text in (("2", "헤이봇 안녕하세요!"), ("3", "docent what can I see?")):
+        for user, text in (
+            ("2", "헤이봇 안녕하세요!"),
+            ("3", "docent what can I see?"),
+        ):
             await asyncio.sleep(3)
             await self.async_say(_SAID({"room": "1002", "user": user, "text": text}))

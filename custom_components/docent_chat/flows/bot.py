@@ -6,6 +6,9 @@ from typing import Any
 
 import probatio
 
+from custom_components.docent.ask.persona import load_personas
+from custom_components.docent.site.document import SiteError
+from custom_components.docent.site.reload import site_folder
 from homeassistant.components import conversation
 from homeassistant.core import HomeAssistant
 from homeassistant.helpers.selector import (
@@ -17,10 +20,6 @@ from homeassistant.helpers.selector import (
     TextSelector,
     TextSelectorConfig,
 )
-
-from custom_components.docent.ask.persona import load_personas
-from custom_components.docent.site.document import SiteError
-from custom_components.docent.site.reload import site_folder
 
 from ..const import (
     CONF_ADMINS,

@@ -65,8 +65,12 @@ class RoomFlow(ConfigSubentryFlow):
             for room_id, name in reversed(names.items())
             if not bot.rooms.get(room_id)
         ]
-        picker = SelectSelector(SelectSelectorConfig(options=choices, custom_value=True))
-        schema = probatio.Schema({probatio.Required(CONF_ROOM): picker} | self._fields())
+        picker = SelectSelector(
+            SelectSelectorConfig(options=choices, custom_value=True)
+        )
+        schema = probatio.Schema(
+            {probatio.Required(CONF_ROOM): picker} | self._fields()
+        )
         return self.async_show_form(
             step_id="user",
             data_schema=self.add_suggested_values_to_schema(schema, user_input),
@@ -134,7 +138,8 @@ class RoomFlow(ConfigSubentryFlow):
         entry = self._get_entry()
         if control != self._bot.rooms.is_control(room_id):
             self.hass.config_entries.async_update_entry(
-                entry, data=entry.data | {CONF_CONTROL_ROOM: room_id if control else None}
+                entry,
+                data=entry.data | {CONF_CONTROL_ROOM: room_id if control else None},
             )
 
 

@@ -3,6 +3,7 @@
 from ..scene import Part
 from .cameras import Cameras
 from .foundation import Foundation
+from .kakao import Kakao
 from .model import Model
 from .robots import Robots
 
@@ -16,5 +17,9 @@ PARTS: tuple[type[Part], ...] = (
     #
     # tablets
     #
-    # kakao
+    Kakao,
+    #
+    # discord
+    #
+    # media
 )

@@ -149,7 +149,7 @@ class Phone:
         path.write_bytes(data)
         kind = _TYPES.get(suffix, 18)
         attachment = {
-            "url": f"{self.media_origin}/media/{path.name}?signature={secrets.token_hex()}",
+            "url": f"{self.media_origin}/media/{path.name}?signature={path.stem}",
             "s": len(data),
             "expire": int(time.time() + LINK_LIFE) * 1000,
         } | ({"name": name, "size": len(data)} if kind == 18 else {})

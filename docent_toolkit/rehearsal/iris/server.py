@@ -98,7 +98,9 @@ class Iris:
                 await socket.send_str(frame)
 
     @web.middleware
-    async def _guard(self, request: web.Request, handler: Handler) -> web.StreamResponse:
+    async def _guard(
+        self, request: web.Request, handler: Handler
+    ) -> web.StreamResponse:
         self.paths.add(request.path)
         if (
             self.token
