@@ -1,0 +1,38 @@
+"""What the venue does by the clock and the weather, with or without visitors."""
+
+from datetime import datetime
+
+from homeassistant.core import Event, EventStateChangedData, callback
+from homeassistant.helpers.event import (
+    async_track_state_change_event,
+    async_track_time_change,
+)
+from homeassistant.util import dt as dt_util
+
+from .surroundings import read_weather, time_of_day
+from .venue import Venue
+
+
+@callback
+def async_follow_clock_and_weather(venue: Venue) -> None:
+    """Keep the surroundings current and the diaries swept while the entry is loaded."""
+    hass, entry = venue.hass, venue.entry
+
+    @callback
+    def each_minute(_now: datetime) -> None:
+        venue.diaries.async_sweep()
+        venue.async_update_surroundings(
+            publish=True, time_of_day=time_of_day(dt_util.now())
+        )
+
+    @callback
+    def on_weather(event: Event[EventStateChangedData]) -> None:
+        # A weather service that drops out for a while has not changed the weather.
+        if weather := read_weather(event.data["new_state"]):
+            venue.async_update_surroundings(publish=True, **weather)
+
+    entry.async_on_unload(async_track_time_change(hass, each_minute, second=0))
+    if entity_id := venue.settings.weather_entity:
+        weather = read_weather(hass.states.get(entity_id))
+        venue.async_update_surroundings(publish=True, **weather)
+        entry.async_on_unload(async_track_state_change_event(hass, entity_id, on_weather))

@@ -1,0 +1,141 @@
+"""Diaries: a few lines about a visit, kept for a week.
+
+A diary is written from the playbooks that played and the visitor's fixed choices.
+Nothing that they typed reaches it, so it cannot identify them.
+"""
+
+from collections.abc import Iterable
+from datetime import timedelta
+import time
+from typing import TypedDict
+
+from custom_components.docent.ask import AskError
+from custom_components.docent.ask.output_filter import async_filter_output
+from custom_components.docent.ask.persona import layered_instructions
+from homeassistant.core import HomeAssistant, callback
+from homeassistant.helpers.json import json_dumps
+from homeassistant.helpers.storage import Store
+
+from .codes import new_code, tidy_code
+from .const import DOMAIN
+from .director.adviser import Adviser
+from .playbooks.journey import Journey
+from .visit import Visit
+
+KEPT = timedelta(days=7)
+MAX_DIARIES = 5000
+MAX_LENGTH = 320
+"""In Korean that is under 1 KB, a QR code that a phone still reads off a screen."""
+
+POLICY = """\
+Write the diary of a visit that has just ended, as the companion who shared it.
+The message is JSON: `moments` is what happened, in order. Use nothing else, and add
+no name, appearance, date or other detail that could identify someone.
+Reply with the diary alone: plain text in `language` (en or ko), under 280 characters."""
+
+
+class Page(TypedDict):
+    """One stored diary."""
+
+    text: str
+    written_at: float
+    redeemed: bool
+
+
+def diary_store(hass: HomeAssistant) -> Store[dict[str, Page]]:
+    """Return the file that holds the diaries."""
+    return Store(hass, 1, f"{DOMAIN}.diaries", private=True, atomic_writes=True)
+
+
+def moments_of(visit: Visit, journey: Journey) -> list[str]:
+    """Return a line for each scene of a visit, and last the outro's."""
+    lines = []
+    for name, chosen in visit.moments.items():
+        if scene := journey.playbooks.get(name):
+            own = [scene.options[key].diary for key in chosen if key in scene.options]
+            lines.append(next(filter(None, own), scene.diary))
+    lines.append(journey.outro.diary)
+    return [line.say(visit.language) for line in lines if line]
+
+
+def _fitted(lines: Iterable[str]) -> str:
+    kept = list(lines)
+    while len(" ".join(kept)) > MAX_LENGTH:
+        del kept[-2]
+    return " ".join(kept)
+
+
+class DiaryShelf:
+    """Writes diaries, and keeps each under the code that collects it."""
+
+    def __init__(self, hass: HomeAssistant) -> None:
+        self._hass = hass
+        self._store = diary_store(hass)
+        self._pages: dict[str, Page] = {}
+
+    def __len__(self) -> int:
+        return len(self._pages)
+
+    async def async_load(self) -> None:
+        """Read the shelf, without what has expired meanwhile."""
+        self._pages = await self._store.async_load() or {}
+        self.async_sweep()
+
+    async def async_save(self) -> None:
+        """Write now."""
+        await self._store.async_save(self._pages)
+
+    async def async_write(self, visit: Visit, journey: Journey, adviser: Adviser) -> str:
+        """Return the model's diary of a visit, or else the playbooks' own lines."""
+        moments = moments_of(visit, journey)
+        if adviser.absent or not visit.stays:
+            return _fitted(moments)
+        facts = {"language": visit.language, "theme": visit.theme, **visit.traits}
+        try:
+            answer = await adviser.model.async_ask(
+                layered_instructions(
+                    policy=POLICY, persona=adviser.persona, admin=journey.outro.brief
+                ),
+                json_dumps({"event": "diary", **facts, "moments": moments}),
+                visit.language,
+            )
+        except AskError:
+            return _fitted(moments)
+        text = async_filter_output(self._hass, answer.text)
+        return text if text and len(text) <= MAX_LENGTH else _fitted(moments)
+
+    @callback
+    def async_keep(self, text: str) -> str:
+        """Shelve a diary, and return its code."""
+        code = new_code()
+        self._pages[code] = Page(text=text, written_at=time.time(), redeemed=False)
+        if len(self._pages) > MAX_DIARIES:
+            del self._pages[next(iter(self._pages))]
+        self._async_changed()
+        return code
+
+    @callback
+    def async_erase(self, code: str) -> None:
+        """Delete a diary now."""
+        if self._pages.pop(code, None):
+            self._async_changed()
+
+    @callback
+    def async_sweep(self) -> None:
+        """Delete the diaries whose week is over."""
+        oldest = time.time() - KEPT.total_seconds()
+        for code in [c for c, page in self._pages.items() if page["written_at"] < oldest]:
+            self.async_erase(code)
+
+    def redeem(self, code: str) -> str | None:
+        """Return the diary that a code stands for, once."""
+        self.async_sweep()
+        if (page := self._pages.get(tidy_code(code))) is None or page["redeemed"]:
+            return None
+        page["redeemed"] = True
+        self._async_changed()
+        return page["text"]
+
+    @callback
+    def _async_changed(self) -> None:
+        self._store.async_delay_save(lambda: self._pages)

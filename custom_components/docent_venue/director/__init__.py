@@ -1,0 +1,1 @@
+"""The director: what the companion does next, and who decides it."""

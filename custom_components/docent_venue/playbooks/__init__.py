@@ -1,0 +1,1 @@
+"""Playbooks: the files in which an exhibit designer writes the journey."""

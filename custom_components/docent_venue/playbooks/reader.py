@@ -1,0 +1,198 @@
+"""Read and check the playbooks of a site folder."""
+
+from collections.abc import Callable, Collection, Mapping
+from pathlib import Path
+from typing import Any
+import unicodedata
+
+import probatio
+
+from custom_components.docent.ask.persona import load_personas
+from custom_components.docent.site import floor as floor_plan
+from custom_components.docent.site.document import Document, SiteError
+from custom_components.docent.site.floor import Floor
+from custom_components.docent.site.values import identifier, number
+
+from ..traits import TRAIT_FIELDS
+from ..words import LANGUAGES, MAX_LABEL, MAX_MESSAGE, MAX_OPTIONS, Words
+from .journey import Beat, Choice, Journey, Moment, Playbook
+
+FOLDER = "playbooks"
+MAX_PLAYBOOKS = 200
+MAX_BRIEF = 8000
+MAX_STEPS = 6
+MAX_STOPS = 12
+MAX_DIARY_LINE = 100
+PICTURE_TYPES = frozenset({".svg", ".png", ".jpg", ".jpeg", ".webp", ".gif"})
+CAPABILITIES = (
+    *("goto", "follow", "stop", "sit", "stand", "gesture", "look_at", "sound"),
+    *("detect_person", "read_qr", "bring"),
+)
+
+type Validator = Callable[[Any], Any]
+
+
+def _text(limit: int) -> Validator:
+    def validate(value: Any) -> str:
+        if type(value) not in (str, int, float) or not (text := str(value).strip()):
+            raise probatio.Invalid("expected text; quote it if it holds ': ' or '['")
+        if len(text) > limit:
+            raise probatio.Invalid(f"longer than {limit} characters")
+        return text
+
+    return validate
+
+
+def _words(limit: int) -> Validator:
+    line = _text(limit)
+    both = probatio.Schema({probatio.Optional(code): line for code in LANGUAGES})
+
+    def validate(value: Any) -> Words:
+        if not isinstance(value, dict) or not value:
+            return Words.plain(line(value))
+        given = both(value)
+        return Words(*(given.get(c) or next(iter(given.values())) for c in LANGUAGES))
+
+    return validate
+
+
+def _one_of(kind: str, known: Collection[str]) -> Validator:
+    def validate(value: Any) -> str:
+        if str(value) not in known:
+            choices = ", ".join(known) or "none"
+            raise probatio.Invalid(f"no {kind} is called {value}; there are: {choices}")
+        return str(value)
+
+    return validate
+
+
+def _capability(value: Any) -> Any:
+    if value == "lock":
+        raise probatio.Invalid("lock comes only from an automation or an operator")
+    return _one_of("capability", CAPABILITIES)(value)
+
+
+def _step(floor: Floor) -> Validator:
+    schema = probatio.Schema(
+        {
+            probatio.Required("capability"): _capability,
+            probatio.Optional("spot"): _one_of("spot", floor.spots),
+            probatio.Inclusive("x", "place"): number,
+            probatio.Inclusive("y", "place"): number,
+            probatio.Optional("speed"): number,
+            probatio.Optional("name"): identifier,
+            probatio.Optional("duration"): number,
+        }
+    )
+
+    def validate(value: Any) -> dict[str, Any]:
+        step = schema(value if isinstance(value, dict) else {"capability": value})
+        if name := step.pop("spot", None):
+            step |= {"x": floor.spots[name].x, "y": floor.spots[name].y}
+        return dict(step)
+
+    return validate
+
+
+def _at_most(limit: int, things: str) -> Validator:
+    return probatio.Length(max=limit, msg=f"more than {limit} {things}")
+
+
+def _schemas(floor: Floor, pictures: Collection[str]) -> dict[Moment, probatio.Schema]:
+    zone = _one_of("zone", floor.zones) if floor.zones else identifier
+    picture = _one_of("picture", pictures)
+    beat: dict[Any, Any] = {
+        probatio.Optional("say"): _words(MAX_MESSAGE),
+        probatio.Optional("picture"): picture,
+        probatio.Optional("robot"): probatio.All(
+            probatio.EnsureList(), [_step(floor)], _at_most(MAX_STEPS, "steps")
+        ),
+    }
+    choice = beat | {
+        probatio.Required("label"): _words(MAX_LABEL),
+        probatio.Optional("remember"): TRAIT_FIELDS,
+        probatio.Optional("diary"): _words(MAX_DIARY_LINE),
+    }
+    card: dict[Any, Any] = {
+        probatio.Required("when"): probatio.Coerce(Moment),
+        probatio.Required("title"): _words(MAX_LABEL),
+        probatio.Optional("text"): _words(MAX_MESSAGE),
+        probatio.Optional("picture"): picture,
+        probatio.Optional("brief"): _text(MAX_BRIEF),
+        probatio.Optional("diary"): _words(MAX_DIARY_LINE),
+    }
+    options = {
+        probatio.Optional("options"): probatio.All(
+            {identifier: probatio.All(choice, lambda found: Choice(**found))},
+            _at_most(MAX_OPTIONS, "options"),
+        )
+    }
+    scene = {
+        probatio.Required("zone"): zone,
+        probatio.Optional("default"): probatio.All(beat, lambda found: Beat(**found)),
+    }
+    intro = {
+        probatio.Optional("themes"): probatio.All(
+            {identifier: _words(MAX_LABEL)}, _at_most(MAX_OPTIONS, "themes")
+        ),
+        probatio.Optional("route"): probatio.All([zone], _at_most(MAX_STOPS, "stops")),
+    }
+    special = {Moment.INTRO: card | options | intro, Moment.OUTRO: card}
+    return {
+        when: probatio.Schema(special.get(when, card | options | scene))
+        for when in Moment
+    }
+
+
+_WHEN = probatio.Schema(
+    {probatio.Required("when"): _one_of("moment", list(Moment))},
+    extra=probatio.ALLOW_EXTRA,
+)
+
+
+def _files(folder: Path, suffixes: Collection[str]) -> list[Path]:
+    # Editors and macOS leave hidden companions beside the files that they save.
+    return sorted(
+        path
+        for path in folder.glob("[!.~]*")
+        if path.suffix.lower() in suffixes and path.is_file()
+    )
+
+
+def _read(path: Path, schemas: Mapping[Moment, probatio.Schema]) -> Playbook:
+    try:
+        playbook_id = identifier(path.stem)
+    except probatio.Invalid as err:
+        cause = "name the file with ASCII letters, digits, '-' or '_'"
+        raise SiteError(path, 1, cause) from err
+    document = Document.read(path)
+    when = Moment(document.validate(_WHEN)["when"])
+    return Playbook(id=playbook_id, **document.validate(schemas[when]))
+
+
+def load_journey(site: Path) -> Journey:
+    """Read a site folder's playbooks, with what they stand on. This blocks."""
+    planned = (site / floor_plan.FILE).exists()
+    floor = floor_plan.load_floor(site) if planned else Floor({}, {}, {})
+    pictures = {
+        unicodedata.normalize("NFC", path.name): path
+        for path in _files(site / FOLDER / "pictures", PICTURE_TYPES)
+    }
+    files = _files(site / FOLDER, (".yaml", ".yml"))
+    if len(files) > MAX_PLAYBOOKS:
+        raise SiteError(files[-1], 1, f"more than {MAX_PLAYBOOKS} playbooks")
+    schemas = _schemas(floor, pictures)
+    playbooks: dict[str, Playbook] = {}
+    taken: dict[object, Path] = {}
+    for path in files:
+        playbook = _read(path, schemas)
+        if (other := taken.setdefault(playbook.id, path)) != path:
+            raise SiteError(path, 1, f"{other.name} has the same name")
+        slot = (playbook.when, playbook.zone)
+        if playbook.when is not Moment.INCIDENT and (
+            (other := taken.setdefault(slot, path)) != path
+        ):
+            cause = f"{other.name} already plays at this moment"
+            raise Document.read(path).error(["when"], cause)
+        playbooks[playbook.id] = playbook
+    return Journey(playbooks, pictures, load_personas(site), floor)

@@ -1,0 +1,1 @@
+"""Tablets: the page that visitors hold, and the only API that it can reach."""

@@ -1,0 +1,251 @@
+"""The running venue: its tablets, and each visit's start and end."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from datetime import datetime, timedelta
+from enum import StrEnum
+import time
+from typing import Any
+
+from custom_components.docent.contracts.people import PEOPLE, Binding
+from custom_components.docent.events.bus import async_get_bus
+from custom_components.docent.site.reload import SitePart
+from homeassistant.config_entries import ConfigEntry
+from homeassistant.core import CALLBACK_TYPE, HomeAssistant, callback
+from homeassistant.helpers.dispatcher import async_dispatcher_send
+from homeassistant.helpers.event import async_track_time_interval
+
+from . import metrics
+from .codes import qr_picture
+from .const import CONF_TABLET_ID, CONF_VIP, DOMAIN, SERVICE, SUBENTRY_TABLET
+from .diaries import DiaryShelf
+from .director.director import Director
+from .history import async_purge_history
+from .playbooks.journey import LOBBY, Journey
+from .signals import VENUE_CHANGED, Kind
+from .tablet.tablet import Farewell, Tablet
+from .visit import Card, Visit
+from .visits import Visits
+
+TICK = timedelta(milliseconds=250)
+DOZING_SECONDS = 45
+"""How long before an idle visit ends its tablet asks whether anyone is there."""
+FAREWELL_SECONDS = 120
+
+type VenueConfigEntry = ConfigEntry[Venue]
+
+
+class Ending(StrEnum):
+    """Why a visit ended."""
+
+    FINISHED = "finished"
+    ERASED = "erased"
+    STAFF = "staff"
+    IDLE = "idle"
+
+
+class Venue:
+    """What the entry holds while it is loaded."""
+
+    def __init__(
+        self, hass: HomeAssistant, entry: VenueConfigEntry, site: SitePart[Journey]
+    ) -> None:
+        self.hass = hass
+        self.entry = entry
+        self.site = site
+        self.visits = Visits(hass)
+        self.diaries = DiaryShelf(hass)
+        self.director = Director(hass, entry, self.visits, site)
+        self.adviser = self.director.adviser
+        self.settings = self.adviser.settings
+        self.tablets = {
+            sub.data[CONF_TABLET_ID]: Tablet(
+                hass,
+                sub.data[CONF_TABLET_ID],
+                sub.title,
+                sub.subentry_id,
+                sub.data[CONF_VIP],
+            )
+            for sub in entry.get_subentries_of_type(SUBENTRY_TABLET)
+        }
+        self.closed = False
+        self._stop_ticking: CALLBACK_TYPE | None = None
+        site.on_change = lambda _: self.async_redraw_all()
+
+    async def async_open(self) -> None:
+        """Resume the visits that a restart interrupted."""
+        await self.visits.async_load()
+        await self.diaries.async_load()
+        for visit in self.visits:
+            if (tablet := self.tablets.get(visit.tablet_id)) and not tablet.vip:
+                self.director.async_resume(visit)
+            else:
+                self.async_end(visit, Ending.ERASED)
+        self._async_keep_time()
+
+    @callback
+    def async_close(self) -> None:
+        """Stop deciding and hang up on the tablets. The visits stay open."""
+        self.closed = True
+        self._async_keep_time()
+        for visit in self.visits:
+            self.director.async_forget(visit)
+        for tablet in self.tablets.values():
+            tablet.async_changed()
+
+    @callback
+    def async_redraw_all(self) -> None:
+        """Have every page and entity look again."""
+        async_dispatcher_send(self.hass, VENUE_CHANGED)
+        for tablet in self.tablets.values():
+            tablet.async_changed()
+
+    @callback
+    def async_start(
+        self,
+        tablet: Tablet,
+        *,
+        tracking: bool = False,
+        language: str | None = None,
+        theme: str | None = None,
+        mood: str = "neutral",
+    ) -> Visit:
+        """Start a visit on a free tablet. `tracking` is the visitor's consent."""
+        people, intro = PEOPLE.async_get(self.hass), self.site.value.intro
+        visit = Visit(
+            tablet_id=tablet.id,
+            language=language or ("ko" if self.hass.config.language == "ko" else "en"),
+            tracked=tracking and people is not None,
+            created_at=(now := time.time()),
+            active_at=now,
+            theme=theme if theme in intro.themes else None,
+            traits={"mood": mood},
+            cards={LOBBY: Card(intro.id, LOBBY)},
+            moments={intro.id: []},
+        )
+        tablet.async_clear()
+        self.visits.async_add(visit)
+        self.visits.async_narrate(visit, "started")
+        self.visits.async_publish(
+            visit, "session/start", {"tablet_id": tablet.id, "tracking": visit.tracked}
+        )
+        self.director.performer.async_offer_defaults(visit, visit.card, intro)
+        if people and visit.tracked:
+            people.track(visit.id)
+        self._async_keep_time()
+        self.visits.async_announce(Kind.VISIT_STARTED, visit)
+        return visit
+
+    @callback
+    def async_end(self, visit: Visit, ending: Ending) -> None:
+        """End a visit. Nothing that was in flight for it happens after this returns."""
+        self.director.async_forget(visit)
+        self.visits.async_remove(visit)
+        visit.messages.clear()
+        metrics.ENDINGS.labels(ending).inc()
+        self.visits.async_publish(
+            visit, "session/end", {"tablet_id": visit.tablet_id, "reason": ending}
+        )
+        self.visits.async_announce(
+            Kind.VISIT_ENDED, visit, reason=ending.value, zone_id=None
+        )
+        self.entry.async_create_task(self.hass, self._async_wipe(visit), "wipe")
+        tablet = self.tablets.get(visit.tablet_id)
+        if tablet and ending in (Ending.FINISHED, Ending.STAFF):
+            farewell = Farewell(visit.id, time.monotonic() + FAREWELL_SECONDS)
+            tablet.farewell = farewell
+            farewell.task = self.entry.async_create_background_task(
+                self.hass, self._async_write_diary(tablet, farewell, visit), "diary"
+            )
+
+    @callback
+    def async_touch(self, visit: Visit) -> None:
+        """Note that the visitor is still there."""
+        visit.active_at, visit.dozing = time.time(), False
+        self.visits.async_redraw(visit)
+
+    @callback
+    def async_update_traits(self, visit: Visit, traits: Mapping[str, str]) -> None:
+        """Take news of a visitor, and decide again if it is news indeed."""
+        if self.visits.async_remember(visit, traits):
+            self.director.async_reconsider(visit)
+
+    @callback
+    def async_update_surroundings(self, *, publish: bool, **changes: Any) -> None:
+        """Take the weather or the time of day."""
+        before = self.adviser.surroundings
+        after = self.adviser.surroundings = replace(before, **changes)
+        if after == before:
+            return
+        if publish:
+            async_get_bus(self.hass).async_publish(
+                SERVICE, "context/environmental/update", after.as_data()
+            )
+        for visit in self.visits:
+            self.visits.async_changed(visit)
+            if after.differs_from(before):
+                self.director.async_reconsider(visit)
+
+    async def async_set_rules_only(self, rules_only: bool) -> None:
+        """Keep the model out of every new decision, or let it back in."""
+        self.visits.rules_only = rules_only
+        async_dispatcher_send(self.hass, VENUE_CHANGED)
+        await self.visits.async_save()
+
+    @callback
+    def async_binding(self, visit: Visit) -> Binding:
+        """Return how far the cameras follow a visitor."""
+        if not visit.tracked:
+            return Binding.UNTRACKED
+        people = PEOPLE.async_get(self.hass)
+        binding = people.binding(visit.id) if people else Binding.LOST
+        return Binding.LOST if binding is Binding.UNTRACKED else binding
+
+    async def _async_wipe(self, visit: Visit) -> None:
+        await async_purge_history(self.hass, self.entry, visit.tablet_id)
+        await self.visits.async_save()
+
+    async def _async_write_diary(
+        self, tablet: Tablet, farewell: Farewell, visit: Visit
+    ) -> None:
+        text = await self.diaries.async_write(visit, self.site.value, self.adviser)
+        farewell.qr = await self.hass.async_add_executor_job(qr_picture, text)
+        farewell.text, farewell.code = text, self.diaries.async_keep(text)
+        tablet.async_changed()
+
+    @callback
+    def _async_keep_time(self) -> None:
+        """Tick only while someone is here."""
+        metrics.VISITS.set(len(self.visits))
+        wanted = not self.closed and (
+            self.visits or any(tablet.farewell for tablet in self.tablets.values())
+        )
+        if wanted and self._stop_ticking is None:
+            self._stop_ticking = async_track_time_interval(
+                self.hass, self._async_tick, TICK, cancel_on_shutdown=True
+            )
+        elif not wanted and self._stop_ticking:
+            self._stop_ticking()
+            self._stop_ticking = None
+
+    @callback
+    def _async_tick(self, _now: datetime) -> None:
+        for visit in self.visits:
+            left = visit.active_at + self.settings.idle_minutes * 60 - time.time()
+            if left <= 0:
+                self.async_end(visit, Ending.IDLE)
+            elif visit.dozing != (left < DOZING_SECONDS):
+                visit.dozing = not visit.dozing
+                self.visits.async_redraw(visit)
+        for tablet in self.tablets.values():
+            if tablet.farewell and tablet.farewell.until <= time.monotonic():
+                tablet.async_clear()
+        self.director.async_tick()
+        self._async_keep_time()
+
+
+@callback
+def async_loaded_venue(hass: HomeAssistant) -> Venue | None:
+    """Return the venue, if it is running."""
+    entries: list[VenueConfigEntry] = hass.config_entries.async_loaded_entries(DOMAIN)
+    return entries[0].runtime_data if entries else None
