@@ -95,7 +95,7 @@ class Connection:
     def _async_answer(self, message: dict[str, Any]) -> dict[str, Any] | None:
         kind, now = message.get("type"), time.monotonic()
         if kind == "ping":
-            # Robots and cameras can be set up after the page connected.
+            # Cameras can be set up after the page connected.
             self._async_wake()
             return {"type": "pong"}
         if kind == "shown":

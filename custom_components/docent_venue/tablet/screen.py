@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from custom_components.docent.contracts.fleet import FLEET
 from custom_components.docent.contracts.people import PEOPLE
 from homeassistant.core import callback
 
@@ -30,9 +29,7 @@ def async_screen(venue: Venue, tablet: Tablet) -> dict[str, Any]:
         }
     return {
         "type": "screen",
-        "tablet": tablet.name,
         "default_language": "ko" if venue.hass.config.language == "ko" else "en",
-        "robots": FLEET.async_get(venue.hass) is not None,
         "cameras": PEOPLE.async_get(venue.hass) is not None,
         "staff_called": tablet.staff_called,
         **view,
