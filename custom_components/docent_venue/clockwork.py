@@ -35,4 +35,6 @@ def async_follow_clock_and_weather(venue: Venue) -> None:
     if entity_id := venue.settings.weather_entity:
         weather = read_weather(hass.states.get(entity_id))
         venue.async_update_surroundings(publish=True, **weather)
-        entry.async_on_unload(async_track_state_change_event(hass, entity_id, on_weather))
+        entry.async_on_unload(
+            async_track_state_change_event(hass, entity_id, on_weather)
+        )

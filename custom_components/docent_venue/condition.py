@@ -5,9 +5,9 @@ from typing import Any, ClassVar, Unpack, override
 
 import probatio
 
-from custom_components.docent.site.values import identifier
 from homeassistant.const import CONF_OPTIONS
 from homeassistant.core import HomeAssistant
+from homeassistant.helpers import config_validation as cv
 from homeassistant.helpers.condition import (
     Condition,
     ConditionCheckParams,
@@ -20,7 +20,7 @@ from .venue import async_loaded_venue
 from .visit import Visit
 
 
-def _some(value: Any) -> probatio.All:
+def _some(value: Any) -> probatio.All[Any]:
     return probatio.All(probatio.EnsureList(), probatio.NonEmpty(), [value])
 
 
@@ -72,8 +72,8 @@ class VisitCondition(VenueCondition):
 def _about_a_visit(
     test: Callable[[Visit, Mapping[str, Any]], bool], **required: Any
 ) -> type[Condition]:
-    fields = {
-        "tablet_id": identifier,
+    fields: dict[Any, Any] = {
+        "tablet_id": cv.string,
         probatio.Optional("any_visit", default=False): bool,
         **{probatio.Required(name): _some(value) for name, value in required.items()},
     }
@@ -83,17 +83,19 @@ def _about_a_visit(
 CONDITIONS: dict[str, type[Condition]] = {
     "visit_active": _about_a_visit(lambda visit, _: True),
     "in_zone": _about_a_visit(
-        lambda visit, wanted: visit.zone in wanted["zone_id"], zone_id=identifier
+        lambda visit, wanted: visit.zone in wanted["zone_id"], zone_id=cv.string
     ),
     "has_visited": _about_a_visit(
         lambda visit, wanted: set(wanted["zone_id"]) <= set(visit.visited),
-        zone_id=identifier,
+        zone_id=cv.string,
     ),
     "has_chosen": _about_a_visit(
         lambda visit, wanted: any(
-            key in wanted["option_id"] for keys in visit.moments.values() for key in keys
+            key in wanted["option_id"]
+            for keys in visit.moments.values()
+            for key in keys
         ),
-        option_id=identifier,
+        option_id=cv.string,
     ),
     "mood_is": _about_a_visit(
         lambda visit, wanted: visit.traits["mood"] in wanted["mood"],

@@ -66,7 +66,10 @@ SETTINGS = probatio.Schema(
     }
 )
 TABLET = probatio.Schema(
-    {probatio.Optional(CONF_NAME): str, probatio.Optional(CONF_VIP, default=False): bool}
+    {
+        probatio.Optional(CONF_NAME): str,
+        probatio.Optional(CONF_VIP, default=False): bool,
+    }
 )
 NEW_TABLET = probatio.Schema({probatio.Required(CONF_TABLET_ID): str}).extend(
     TABLET.schema
@@ -101,9 +104,14 @@ class VenueConfigFlow(ConfigFlow, domain=DOMAIN):
         self, user_input: dict[str, Any] | None = None
     ) -> ConfigFlowResult:
         """Change the settings."""
-        entry, errors = self._get_reconfigure_entry(), await self._async_check(user_input)
+        entry, errors = (
+            self._get_reconfigure_entry(),
+            await self._async_check(user_input),
+        )
         if user_input is None or errors:
-            return self._async_form("reconfigure", user_input or dict(entry.data), errors)
+            return self._async_form(
+                "reconfigure", user_input or dict(entry.data), errors
+            )
         return self.async_update_and_abort(entry, data=user_input)
 
     async def _async_check(self, user_input: dict[str, Any] | None) -> dict[str, str]:
@@ -116,7 +124,9 @@ class VenueConfigFlow(ConfigFlow, domain=DOMAIN):
             )
         except SiteError:
             personas = {}
-        return {} if user_input["persona"] in personas else {"persona": "unknown_persona"}
+        return (
+            {} if user_input["persona"] in personas else {"persona": "unknown_persona"}
+        )
 
     @callback
     def _async_form(
@@ -146,7 +156,10 @@ class TabletFlow(ConfigSubentryFlow):
                 if all(tablet.unique_id != tablet_id for tablet in tablets):
                     return self.async_create_entry(
                         title=user_input.get(CONF_NAME) or tablet_id,
-                        data={CONF_TABLET_ID: tablet_id, CONF_VIP: user_input[CONF_VIP]},
+                        data={
+                            CONF_TABLET_ID: tablet_id,
+                            CONF_VIP: user_input[CONF_VIP],
+                        },
                         unique_id=tablet_id,
                     )
                 errors[CONF_TABLET_ID] = "id_in_use"

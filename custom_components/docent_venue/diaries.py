@@ -31,7 +31,7 @@ POLICY = """\
 Write the diary of a visit that has just ended, as the companion who shared it.
 The message is JSON: `moments` is what happened, in order. Use nothing else, and add
 no name, appearance, date or other detail that could identify someone.
-Reply with the diary alone: plain text in `language` (en or ko), under 280 characters."""
+Reply with the diary alone: plain text in `language`, under 280 characters."""
 
 
 class Page(TypedDict):
@@ -85,7 +85,9 @@ class DiaryShelf:
         """Write now."""
         await self._store.async_save(self._pages)
 
-    async def async_write(self, visit: Visit, journey: Journey, adviser: Adviser) -> str:
+    async def async_write(
+        self, visit: Visit, journey: Journey, adviser: Adviser
+    ) -> str:
         """Return the model's diary of a visit, or else the playbooks' own lines."""
         moments = moments_of(visit, journey)
         if adviser.absent or not visit.stays:
@@ -124,7 +126,9 @@ class DiaryShelf:
     def async_sweep(self) -> None:
         """Delete the diaries whose week is over."""
         oldest = time.time() - KEPT.total_seconds()
-        for code in [c for c, page in self._pages.items() if page["written_at"] < oldest]:
+        for code in [
+            c for c, page in self._pages.items() if page["written_at"] < oldest
+        ]:
             self.async_erase(code)
 
     def redeem(self, code: str) -> str | None:

@@ -50,7 +50,9 @@ class Narrates(TabletEntity, SelectEntity, RestoreEntity):
     async def async_added_to_hass(self) -> None:
         """Restore the choice."""
         await super().async_added_to_hass()
-        if (last := await self.async_get_last_state()) and last.state in self.options[1:]:
+        if (last := await self.async_get_last_state()) and last.state in self.options[
+            1:
+        ]:
             self.tablet.narrates = last.state
 
     @override

@@ -125,7 +125,9 @@ async def async_setup_entry(
         venue,
         async_add_entities,
         lambda tablet: [
-            VisitSensor(venue, sensor, tablet) for sensor in VISIT_SENSORS if not tablet.vip
+            VisitSensor(venue, sensor, tablet)
+            for sensor in VISIT_SENSORS
+            if not tablet.vip
         ],
     )
 

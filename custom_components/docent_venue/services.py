@@ -5,7 +5,6 @@ from typing import Any
 import probatio
 
 from custom_components.docent.access import Role, async_register_action
-from custom_components.docent.site.values import identifier
 from homeassistant.core import (
     HomeAssistant,
     ServiceCall,
@@ -104,7 +103,9 @@ async def _raise_incident(call: ServiceCall) -> ServiceResponse:
     if call.data.keys() & {"session_id", "tablet_id"}:
         visit = _visit(call)
     elif venue.visits:
-        visit = min(venue.visits, key=lambda v: (v.zone == scene.zone, bool(v.incident)))
+        visit = min(
+            venue.visits, key=lambda v: (v.zone == scene.zone, bool(v.incident))
+        )
     else:
         raise _invalid("no_visit")
     venue.director.async_raise(visit, scene)
@@ -123,11 +124,11 @@ async def _revoke_tablet(call: ServiceCall) -> None:
     await (await async_get_credentials(call.hass)).async_revoke(_tablet(call).id)
 
 
-_TABLET: dict[Any, Any] = {probatio.Required("tablet_id"): identifier}
-_WHOSE: dict[Any, Any] = {"session_id": cv.string, "tablet_id": identifier}
+_TABLET: dict[Any, Any] = {probatio.Required("tablet_id"): cv.string}
+_WHOSE: dict[Any, Any] = {"session_id": cv.string, "tablet_id": cv.string}
 
 
-def _for_a_visit(fields: dict[Any, Any]) -> probatio.All:
+def _for_a_visit(fields: dict[Any, Any]) -> probatio.All[Any]:
     return probatio.All(
         probatio.Schema(_WHOSE | fields), cv.has_at_least_one_key(*_WHOSE)
     )
@@ -136,19 +137,21 @@ def _for_a_visit(fields: dict[Any, Any]) -> probatio.All:
 _START = _TABLET | {
     "tracking": cv.boolean,
     "language": probatio.In(LANGUAGES),
-    "theme": identifier,
+    "theme": cv.string,
     "mood": probatio.In(MOODS),
 }
 _END = {probatio.Optional("erase", default=False): cv.boolean}
 _OPTIONS = {
-    probatio.Required("options"): probatio.All(probatio.EnsureList(), [cv.string], LABELS)
+    probatio.Required("options"): probatio.All(
+        probatio.EnsureList(), [cv.string], LABELS
+    )
 }
 _MESSAGE = {
     probatio.Required("text"): probatio.All(cv.string, MESSAGE),
     "media": cv.string,
 }
 _SCENE = {probatio.Required("decision_id"): cv.string}
-_INCIDENT = _WHOSE | {probatio.Required("incident"): identifier}
+_INCIDENT = _WHOSE | {probatio.Required("incident"): cv.string}
 
 _MAY, _NONE = SupportsResponse.OPTIONAL, SupportsResponse.NONE
 _ACTIONS = (
@@ -157,7 +160,13 @@ _ACTIONS = (
     ("show_options", _show_options, Role.OPERATOR, _for_a_visit(_OPTIONS), _NONE),
     ("show_message", _show_message, Role.OPERATOR, _for_a_visit(_MESSAGE), _NONE),
     ("run_scene", _run_scene, Role.OPERATOR, probatio.Schema(_SCENE), _MAY),
-    ("raise_incident", _raise_incident, Role.OPERATOR, probatio.Schema(_INCIDENT), _MAY),
+    (
+        "raise_incident",
+        _raise_incident,
+        Role.OPERATOR,
+        probatio.Schema(_INCIDENT),
+        _MAY,
+    ),
     (
         "enrol_tablet",
         _enrol_tablet,

@@ -35,7 +35,10 @@ def _serves(topic: str, fields: dict[Any, Any]) -> Callable[[Handler], Handler]:
     """Register a handler, which also gets the topic's wildcard level."""
 
     def register(handler: Handler) -> Handler:
-        _HANDLERS[topic] = (probatio.Schema(fields, extra=probatio.REMOVE_EXTRA), handler)
+        _HANDLERS[topic] = (
+            probatio.Schema(fields, extra=probatio.REMOVE_EXTRA),
+            handler,
+        )
         return handler
 
     return register

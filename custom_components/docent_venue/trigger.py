@@ -5,9 +5,9 @@ from typing import Any, ClassVar, override
 
 import probatio
 
-from custom_components.docent.site.values import identifier
 from homeassistant.const import CONF_OPTIONS
 from homeassistant.core import CALLBACK_TYPE, HomeAssistant, callback
+from homeassistant.helpers import config_validation as cv
 from homeassistant.helpers.dispatcher import async_dispatcher_connect
 from homeassistant.helpers.trigger import (
     Trigger,
@@ -26,15 +26,15 @@ from .venue import Ending
 FILTERS: Mapping[Kind, Mapping[str, Any]] = {
     Kind.VISIT_STARTED: {},
     Kind.VISIT_ENDED: {"reason": probatio.In([ending.value for ending in Ending])},
-    Kind.ZONE_ENTERED: {"zone_id": identifier, "playbook": identifier},
-    Kind.ZONE_LEFT: {"zone_id": identifier},
+    Kind.ZONE_ENTERED: {"zone_id": cv.string, "playbook": cv.string},
+    Kind.ZONE_LEFT: {"zone_id": cv.string},
     Kind.INTENT: {
-        "zone_id": identifier,
+        "zone_id": cv.string,
         "intent": probatio.In([intent.value for intent in Intent]),
-        "option_id": identifier,
+        "option_id": cv.string,
     },
-    Kind.FALLBACK: {"zone_id": identifier, "reason": probatio.In(FALLBACK_REASONS)},
-    Kind.INCIDENT: {"incident": identifier},
+    Kind.FALLBACK: {"zone_id": cv.string, "reason": probatio.In(FALLBACK_REASONS)},
+    Kind.INCIDENT: {"incident": cv.string},
 }
 
 
@@ -51,9 +51,11 @@ class VenueTrigger(Trigger):
         """Validate the options."""
         options = {
             name: probatio.All(probatio.EnsureList(), [value])
-            for name, value in {"tablet_id": identifier, **FILTERS[cls.kind]}.items()
+            for name, value in {"tablet_id": cv.string, **FILTERS[cls.kind]}.items()
         }
-        schema = probatio.Schema({probatio.Optional(CONF_OPTIONS, default=dict): options})
+        schema = probatio.Schema(
+            {probatio.Optional(CONF_OPTIONS, default=dict): options}
+        )
         return dict(schema(config))
 
     def __init__(self, hass: HomeAssistant, config: TriggerConfig) -> None:

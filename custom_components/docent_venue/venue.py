@@ -129,7 +129,12 @@ class Venue:
         self.visits.async_publish(
             visit, "session/start", {"tablet_id": tablet.id, "tracking": visit.tracked}
         )
-        self.director.performer.async_offer_defaults(visit, visit.card, intro)
+        performer, greeting = self.director.performer, intro.default
+        if greeting.say:
+            performer.async_show_message(
+                visit, visit.card, greeting.say, greeting.picture
+            )
+        performer.async_offer_defaults(visit, visit.card, intro)
         if people and visit.tracked:
             people.track(visit.id)
         self._async_keep_time()

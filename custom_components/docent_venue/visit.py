@@ -171,5 +171,7 @@ _PLAIN = (
 
 
 def _card(stored: Mapping[str, Any]) -> Card:
-    options = [Option(Words(**o["label"]), o["key"], o["id"]) for o in stored["options"]]
+    options = [
+        Option(Words(**o["label"]), o["key"], o["id"]) for o in stored["options"]
+    ]
     return Card(**{**stored, "options": options})

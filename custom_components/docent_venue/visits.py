@@ -124,7 +124,9 @@ class Visits:
     @callback
     def async_narrate(self, visit: Visit, what: str, **details: Any) -> None:
         """Add a line to what VIP tablets tell of a visit."""
-        visit.story.append({"id": ulid_now(), "t": time.time(), "what": what, **details})
+        visit.story.append(
+            {"id": ulid_now(), "t": time.time(), "what": what, **details}
+        )
         async_dispatcher_send(self._hass, STORY_CHANGED)
 
     @callback

@@ -8,6 +8,7 @@ from custom_components.docent.ask import persona
 from custom_components.docent.site import floor
 from custom_components.docent.site.document import SiteError
 from custom_components.docent_robots import registry
+from custom_components.docent_venue.playbooks import reader as playbooks
 from custom_components.docent_vision import calibration
 
 from ..cli import CommandError
@@ -18,6 +19,7 @@ READERS: dict[str, Callable[[Path], object]] = {
     registry.FILE: registry.load_registry,
     calibration.FILE: calibration.load_site,
     persona.FOLDER: persona.load_personas,
+    playbooks.FOLDER: playbooks.load_journey,
 }
 
 

@@ -1,4 +1,4 @@
-"""A tablet without a screen: it speaks the page's own protocol and notes what it gets."""
+"""A tablet without a screen: it speaks the page's protocol and notes what it gets."""
 
 import asyncio
 from collections import deque
@@ -60,9 +60,14 @@ class SimulatedTablet:
         while True:
             if key := self.key:
                 with suppress(aiohttp.ClientError, ConnectionError):
-                    if await self._async_listen(key) == NOT_ENROLLED and key == self.key:
+                    if (
+                        await self._async_listen(key) == NOT_ENROLLED
+                        and key == self.key
+                    ):
                         self.key = ""
                 self.screen = {}
+                async with self._news:
+                    self._news.notify_all()
             await asyncio.sleep(RETRY_SECONDS if key else 0.02)
 
     async def async_until[T](self, probe: Callable[[], T]) -> T:
@@ -82,7 +87,10 @@ class SimulatedTablet:
 
     async def async_start(self, **choices: Any) -> str | None:
         """Consent and start a visit. Return its id, or None if the tablet is in use."""
-        if await self.async_request("start", **{"tracking": True, **choices}) != "accepted":
+        if (
+            await self.async_request("start", **{"tracking": True, **choices})
+            != "accepted"
+        ):
             return None
         await self.async_until(lambda: self.screen.get("view") == "visit")
         return str(self.screen["session_id"])

@@ -12,6 +12,10 @@ brief: |
   The visitor is in the lobby or between zones. The journey is one day: home in the
   morning, the drive, the cafe, the park, and home again. Answer briefly and point
   them to their next stop.
+default:
+  say:
+    en: Lovely to meet you. Our day starts at home, so walk there when you're ready. Or wander wherever you like, and I'll keep up.
+    ko: 만나서 반가워요. 우리의 하루는 집에서 시작해요. 준비되면 집으로 걸어가 보세요. 다른 곳부터 둘러봐도 좋아요.
 themes:
   rest:
     en: A slow day of rest

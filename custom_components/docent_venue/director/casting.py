@@ -43,7 +43,9 @@ class Casting:
         """Return the robot that a place has, if it takes work."""
         if (turn := self._turns.get(place)) is None:
             return None
-        return next((r for r in self._robots() if r.id == turn.robot_id and r.ready), None)
+        return next(
+            (r for r in self._robots() if r.id == turn.robot_id and r.ready), None
+        )
 
     def foresee(
         self, place: Place, near: Point | None, leaving: Place | None = None
@@ -52,7 +54,9 @@ class Casting:
         if place in self._turns:
             return self.serving(place)
         given_up = self._turns[leaving].robot_id if leaving in self._turns else None
-        ahead = self._queue[: self._queue.index(place) if place in self._queue else None]
+        ahead = self._queue[
+            : self._queue.index(place) if place in self._queue else None
+        ]
         wanted = {other.zone for other in ahead if other != leaving}
 
         def rank(robot: RobotView) -> tuple[int, float]:
@@ -70,7 +74,7 @@ class Casting:
         return min(free, key=rank, default=None)
 
     def cast(self, place: Place, near: Point | None = None) -> RobotView | None:
-        """Return a place's robot. If all that could come are busy, it joins the queue."""
+        """Return a place's robot. If all that could come are busy, queue it."""
         if (robot := self.foresee(place, near)) and self._attach(place, robot.id):
             return robot
         waits = place not in self._turns and _able(self._robots(), place)

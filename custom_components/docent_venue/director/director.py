@@ -80,7 +80,10 @@ class Director:
         self, visit: Visit, card: Card, said: Words, option: Option | None = None
     ) -> bool:
         """Answer a tap or typed text. Return False when too much is waiting."""
-        text, waiting = said.say(visit.language), self.lanes.at(Place(visit.id, card.zone))
+        text, waiting = (
+            said.say(visit.language),
+            self.lanes.at(Place(visit.id, card.zone)),
+        )
         if any(other.said == text and card.thinking for other in waiting):
             return True
         if len(waiting) >= MAX_WAITING:
@@ -97,7 +100,9 @@ class Director:
         visit.messages.append(Message(card.id, said, mine=True))
         self._visits.async_narrate(visit, "chose" if option else "wrote")
         cause = Cause.OPTION if option else Cause.TEXT
-        self._async_decide(Decision(self.performer, visit, card, scene, cause, text, key))
+        self._async_decide(
+            Decision(self.performer, visit, card, scene, cause, text, key)
+        )
         return True
 
     @callback
@@ -106,7 +111,9 @@ class Director:
         waiting = self.lanes.at(Place(visit.id, visit.zone))
         if visit.zone and all(other.asked for other in waiting):
             scene = self._site.value.named(visit.card.playbook, visit.zone)
-            self._async_decide(Decision(self.performer, visit, visit.card, scene, Cause.CONTEXT))
+            self._async_decide(
+                Decision(self.performer, visit, visit.card, scene, Cause.CONTEXT)
+            )
 
     @callback
     def async_raise(self, visit: Visit, scene: Playbook) -> None:
@@ -192,9 +199,13 @@ class Director:
         self.lanes.async_drop(
             lambda d: d.place == place and d is not ahead and not d.arrived.is_set()
         )
-        card = visit.cards[scene.zone] = ahead.card if ahead else Card(scene.id, scene.zone)
+        card = visit.cards[scene.zone] = (
+            ahead.card if ahead else Card(scene.id, scene.zone)
+        )
         if ahead is None:
-            self._async_decide(Decision(self.performer, visit, card, scene, Cause.ENTRY))
+            self._async_decide(
+                Decision(self.performer, visit, card, scene, Cause.ENTRY)
+            )
             return
         metrics.LOOK_AHEADS.labels("committed").inc()
         self._allowance.repay()
@@ -224,7 +235,9 @@ class Director:
     def _async_cast(self, visit: Visit, zone: str) -> None:
         # A robot cannot find a visitor whom the cameras do not follow.
         if visit.tracked or (visit.incident and visit.incident.zone == zone):
-            self._casting.cast(Place(visit.id, zone), self.adviser.async_position(visit))
+            self._casting.cast(
+                Place(visit.id, zone), self.adviser.async_position(visit)
+            )
 
     @callback
     def _async_vacate(self, visit: Visit, zone: str) -> None:

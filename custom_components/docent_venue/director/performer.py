@@ -31,7 +31,13 @@ class Performer:
 
     @callback
     def async_show_message(
-        self, visit: Visit, card: Card, text: Words, picture: str | None = None, *, publish: bool = True
+        self,
+        visit: Visit,
+        card: Card,
+        text: Words,
+        picture: str | None = None,
+        *,
+        publish: bool = True,
     ) -> None:
         """Add a message to a card."""
         visit.messages.append(message := Message(card.id, text, picture))
@@ -45,7 +51,12 @@ class Performer:
 
     @callback
     def async_show_options(
-        self, visit: Visit, card: Card, options: Sequence[Option], *, publish: bool = True
+        self,
+        visit: Visit,
+        card: Card,
+        options: Sequence[Option],
+        *,
+        publish: bool = True,
     ) -> None:
         """Replace a card's options."""
         card.options, card.thinking = list(options), False
@@ -70,7 +81,7 @@ class Performer:
     def async_play_steps(
         self, visit: Visit, zone: str, steps: Sequence[Mapping[str, Any]]
     ) -> None:
-        """Give a playbook's steps to the robot that serves a zone, if it can do them."""
+        """Give the robot that serves a zone those of the steps that it can do."""
         robot = self.casting.serving(Place(visit.id, zone))
         for step in steps:
             if robot and step["capability"] in robot.capabilities:

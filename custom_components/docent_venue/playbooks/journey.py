@@ -128,7 +128,9 @@ class Journey:
         """Say for each stop of the route whether it was made, in whatever order."""
         stays = [z for i, z in enumerate(visited) if i == 0 or z != visited[i - 1]]
         route = self.intro.route
-        return [route[:i].count(zone) < stays.count(zone) for i, zone in enumerate(route)]
+        return [
+            route[:i].count(zone) < stays.count(zone) for i, zone in enumerate(route)
+        ]
 
     def _find(self, when: Moment, zone: str = LOBBY) -> Playbook | None:
         return next(

@@ -101,9 +101,11 @@ def _at_most(limit: int, things: str) -> Validator:
 def _schemas(floor: Floor, pictures: Collection[str]) -> dict[Moment, probatio.Schema]:
     zone = _one_of("zone", floor.zones) if floor.zones else identifier
     picture = _one_of("picture", pictures)
-    beat: dict[Any, Any] = {
+    words: dict[Any, Any] = {
         probatio.Optional("say"): _words(MAX_MESSAGE),
         probatio.Optional("picture"): picture,
+    }
+    beat = words | {
         probatio.Optional("robot"): probatio.All(
             probatio.EnsureList(), [_step(floor)], _at_most(MAX_STEPS, "steps")
         ),
@@ -132,6 +134,7 @@ def _schemas(floor: Floor, pictures: Collection[str]) -> dict[Moment, probatio.S
         probatio.Optional("default"): probatio.All(beat, lambda found: Beat(**found)),
     }
     intro = {
+        probatio.Optional("default"): probatio.All(words, lambda found: Beat(**found)),
         probatio.Optional("themes"): probatio.All(
             {identifier: _words(MAX_LABEL)}, _at_most(MAX_OPTIONS, "themes")
         ),

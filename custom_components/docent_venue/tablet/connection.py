@@ -86,7 +86,9 @@ class Connection:
         with suppress(ConnectionError):
             while (code := self._parting) is None:
                 self._outdated.clear()
-                if (screen := json_dumps(async_screen(self._venue, self._tablet))) != sent:
+                if (
+                    screen := json_dumps(async_screen(self._venue, self._tablet))
+                ) != sent:
                     await self._socket.send_str(sent := screen)
                 await self._outdated.wait()
             await self._socket.close(code=code)
@@ -101,7 +103,9 @@ class Connection:
         if kind == "shown":
             self._async_shown(message.get("id"))
             return None
-        flooding = len(self._recent) == MAX_REQUESTS and self._recent[0] > now - RATE_WINDOW
+        flooding = (
+            len(self._recent) == MAX_REQUESTS and self._recent[0] > now - RATE_WINDOW
+        )
         if flooding and kind != Intent.STOP_ROBOTS:
             outcome = Outcome.BUSY
         else:
@@ -114,7 +118,8 @@ class Connection:
         """Pass on that the page has drawn a message or a set of options."""
         visit = self._venue.visits.on(self._tablet.id)
         if visit and (
-            visit.offered(shown) or any(m.id == shown and not m.mine for m in visit.messages)
+            visit.offered(shown)
+            or any(m.id == shown and not m.mine for m in visit.messages)
         ):
             self._venue.visits.async_publish(
                 visit, f"tablet/{visit.tablet_id}/ack", {"id": shown, "status": "shown"}

@@ -33,7 +33,9 @@ def async_enrolment_url(hass: HomeAssistant, tablet_id: str, code: str) -> str:
         base = get_url(hass, allow_cloud=False)
     except NoURLAvailableError:
         base = ""
-    return str(URL(base + PAGE_PATH).with_query(id=tablet_id).with_fragment(f"code={code}"))
+    return str(
+        URL(base + PAGE_PATH).with_query(id=tablet_id).with_fragment(f"code={code}")
+    )
 
 
 class Credentials:

@@ -83,7 +83,11 @@ def async_handle(venue: Venue, tablet: Tablet, message: Mapping[str, Any]) -> Ou
         return Outcome.STALE
     if visit and visit.id != request.get("session_id"):
         visit = None
-    if visit and request["type"] not in ("start", Intent.CALL_STAFF, Intent.STOP_ROBOTS):
+    if visit and request["type"] not in (
+        "start",
+        Intent.CALL_STAFF,
+        Intent.STOP_ROBOTS,
+    ):
         venue.async_touch(visit)
         outcome = _async_in_visit(venue, tablet, visit, request)
     else:
@@ -96,7 +100,9 @@ def async_handle(venue: Venue, tablet: Tablet, message: Mapping[str, Any]) -> Ou
 
 
 @callback
-def _async_any_time(venue: Venue, tablet: Tablet, request: Mapping[str, Any]) -> Outcome:
+def _async_any_time(
+    venue: Venue, tablet: Tablet, request: Mapping[str, Any]
+) -> Outcome:
     farewell = tablet.farewell
     match request["type"]:
         case Intent.STOP_ROBOTS:
@@ -195,6 +201,9 @@ def async_announce_intent(
         "option_id": option and option.key,
     }
     async_get_bus(venue.hass).async_publish(
-        SERVICE, f"tablet/{tablet.id}/intent", data, f"session/{visit.id}" if visit else None
+        SERVICE,
+        f"tablet/{tablet.id}/intent",
+        data,
+        f"session/{visit.id}" if visit else None,
     )
     async_dispatcher_send(venue.hass, HAPPENED, Happening(Kind.INTENT, data))

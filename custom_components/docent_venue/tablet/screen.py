@@ -49,7 +49,9 @@ def _card(journey: Journey, visit: Visit, card: Card) -> dict[str, Any]:
             for m in visit.messages
             if m.card_id == card.id
         ],
-        "options": [{"id": option.id, "label": option.label} for option in card.options],
+        "options": [
+            {"id": option.id, "label": option.label} for option in card.options
+        ],
         "thinking": card.thinking,
         "robot": visit.escorts.get(card.zone),
     }
@@ -58,7 +60,9 @@ def _card(journey: Journey, visit: Visit, card: Card) -> dict[str, Any]:
 def _route(journey: Journey, visit: Visit | None) -> list[dict[str, Any]]:
     route = journey.intro.route
     made = journey.progress(visit.visited if visit else ())
-    here = [i for i, zone in enumerate(route) if visit and made[i] and zone == visit.zone]
+    here = [
+        i for i, zone in enumerate(route) if visit and made[i] and zone == visit.zone
+    ]
     return [
         {
             "zone": zone,

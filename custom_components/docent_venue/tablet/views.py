@@ -31,7 +31,7 @@ MAX_CONNECTIONS = 8
 
 _CSP = "Content-Security-Policy"
 _PAGE_HEADERS = {
-    _CSP: "default-src 'self'; img-src 'self' data:; base-uri 'none'; form-action 'none'",
+    _CSP: "default-src 'self'; img-src 'self' data:; base-uri 'none'",
     hdrs.CACHE_CONTROL: "no-cache",
 }
 
@@ -114,7 +114,10 @@ class SocketView(HomeAssistantView):
             raise web.HTTPTooManyRequests
         hass = request.app[KEY_HASS]
         socket = web.WebSocketResponse(
-            heartbeat=HEARTBEAT_SECONDS, max_msg_size=MAX_BYTES, compress=False, timeout=1
+            heartbeat=HEARTBEAT_SECONDS,
+            max_msg_size=MAX_BYTES,
+            compress=False,
+            timeout=1,
         )
         await socket.prepare(request)
         if (key := await self._async_hello(socket)) is None:

@@ -6,6 +6,7 @@ from .foundation import Foundation
 from .kakao import Kakao
 from .model import Model
 from .robots import Robots
+from .tablets import Tablets
 
 PARTS: tuple[type[Part], ...] = (
     Foundation,
@@ -15,7 +16,7 @@ PARTS: tuple[type[Part], ...] = (
     #
     Robots,
     #
-    # tablets
+    Tablets,
     #
     Kakao,
     #

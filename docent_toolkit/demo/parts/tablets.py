@@ -10,6 +10,7 @@ import probatio
 
 from custom_components.docent.site.floor import WELCOME_SPOT
 
+from ...cli import CommandError
 from ...rehearsal.stage import read_body, refusal
 from ...rehearsal.tablet import SimulatedTablet, async_enrol
 from ..scene import Part, Scene
@@ -55,7 +56,9 @@ class Tablets(Part):
     @override
     async def async_configure(self) -> None:
         scene = self.scene
-        entry_id = await scene.flows.entry("venue", DOMAIN, {"agent_id": scene.agent_id})
+        entry_id = await scene.flows.entry(
+            "venue", DOMAIN, {"agent_id": scene.agent_id}
+        )
         for name in TABLETS:
             answers = {"tablet_id": name, "name": name.replace("-", " ").capitalize()}
             await scene.flows.subentry(name, entry_id, "tablet", answers)
@@ -120,7 +123,9 @@ class Tablets(Part):
             with suppress(TimeoutError):
                 async with asyncio.timeout(BINDING_SECONDS):
                     await tablet.async_until(
-                        lambda: tablet.screen.get("binding") not in ("waiting", "ambiguous")
+                        lambda: (
+                            tablet.screen.get("binding") not in ("waiting", "ambiguous")
+                        )
                     )
         return session_id
 

@@ -118,7 +118,7 @@ class Director:
             reply = self._replies.popleft()
         elif self._replies:
             reply = self._replies[0]
-        elif "show_options" in prompt.tools:
+        elif visit_script.recognises(prompt):
             reply = visit_script.improvise(prompt)
         else:
             reply = chat_script.improvise(prompt)

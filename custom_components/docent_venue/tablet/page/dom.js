@@ -17,7 +17,8 @@ const ICONS = {
   shield: "M12 3l8 3v6c0 4.5-3.3 7.8-8 9-4.7-1.2-8-4.5-8-9V6z",
   robot: "M5 8h14v11H5zM12 4v4M9.5 12.5v1.5M14.5 12.5v1.5M2 12v3M22 12v3",
   calm: "M12 22a10 10 0 1 0 0-20 10 10 0 0 0 0 20zM7 10q1.5 1.5 3 0M14 10q1.5 1.5 3 0M9.5 15.5q2.5 1.5 5 0",
-  excited: "M12 22a10 10 0 1 0 0-20 10 10 0 0 0 0 20zM7 10q1.5-2 3 0M14 10q1.5-2 3 0M8 13.5h8a4 4 0 0 1-8 0z",
+  excited:
+    "M12 22a10 10 0 1 0 0-20 10 10 0 0 0 0 20zM7 10q1.5-2 3 0M14 10q1.5-2 3 0M8 13.5h8a4 4 0 0 1-8 0z",
   tired: "M12 22a10 10 0 1 0 0-20 10 10 0 0 0 0 20zM7 11l3-1M17 11l-3-1M10 16.5q2-1.5 4 0",
   neutral: "M12 22a10 10 0 1 0 0-20 10 10 0 0 0 0 20zM9 9v2M15 9v2M9 15.5h6",
 };
@@ -66,7 +67,8 @@ export function sync(parent, items, make) {
   });
   for (const child of old.values()) if (!wanted.includes(child)) child.remove();
   wanted.forEach((child, index) => {
-    if (parent.children[index] !== child) parent.insertBefore(child, parent.children[index] ?? null);
+    if (parent.children[index] !== child)
+      parent.insertBefore(child, parent.children[index] ?? null);
   });
   return added;
 }

@@ -65,7 +65,9 @@ export class Link {
   }
 
   #connect() {
-    const socket = new WebSocket(`${location.origin.replace("http", "ws")}/api/docent_venue/tablet`);
+    const socket = new WebSocket(
+      `${location.origin.replace("http", "ws")}/api/docent_venue/tablet`,
+    );
     this.#socket = socket;
     this.#heard = performance.now();
     socket.onopen = () => socket.send(JSON.stringify({ key: this.#key }));

@@ -74,7 +74,10 @@ class App {
   /** Consent that someone gave and walked away from is not the next person's. */
   touched() {
     clearTimeout(this.#abandoned);
-    this.#abandoned = setTimeout(() => this.screen?.view === "welcome" && this.reset(), ABANDONED_MS);
+    this.#abandoned = setTimeout(
+      () => this.screen?.view === "welcome" && this.reset(),
+      ABANDONED_MS,
+    );
   }
 
   render() {

@@ -36,7 +36,12 @@ function guide(app, { next, byHand, complete }) {
     next && byHand && h("button.primary", { onclick: arrive }, t("arrive", title)),
     next && !byHand && h("p.onward", {}, t("nextStop", title), icon("next")),
     complete &&
-      h("button.primary", { onclick: () => app.send({ type: "finish" }) }, icon("book"), t("finish")),
+      h(
+        "button.primary",
+        { onclick: () => app.send({ type: "finish" }) },
+        icon("book"),
+        t("finish"),
+      ),
   );
 }
 
@@ -131,7 +136,11 @@ export function visitView(app) {
     incident.firstChild?.update(screen.incident);
 
     if (screen.dozing && !dozing) {
-      dozing = ask(t("dozingTitle"), h("p", {}, t("dozingBody")), h("button.primary", {}, t("here")));
+      dozing = ask(
+        t("dozingTitle"),
+        h("p", {}, t("dozingBody")),
+        h("button.primary", {}, t("here")),
+      );
       dozing.addEventListener("click", () => app.send({ type: "here" }));
     } else if (!screen.dozing) {
       dozing?.close();
