@@ -235,7 +235,15 @@ class Venue:
 
     @callback
     def _async_tick(self, _now: datetime) -> None:
+        people = PEOPLE.async_get(self.hass)
         for visit in self.visits:
+            # Vision forgets the consent when it starts again.
+            if (
+                people
+                and visit.tracked
+                and people.binding(visit.id) is Binding.UNTRACKED
+            ):
+                people.track(visit.id)
             left = visit.active_at + self.settings.idle_minutes * 60 - time.time()
             if left <= 0:
                 self.async_end(visit, Ending.IDLE)

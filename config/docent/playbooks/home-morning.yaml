@@ -12,7 +12,7 @@ brief: |
   Help the visitor get ready. They have three appointments and cannot change between
   them: a client meeting (smart), coffee with a friend (relaxed) and a run in the park
   (easy to move in). Offer outfits that each suit all three, and the weather. When
-  they pick one, say how it meets each dress code. The robot can bring the bag.
+  they pick one, say how it meets each dress code. The robot can bring an umbrella.
 default:
   say:
     en: Good morning! I found outfits that suit all three. Which feels like you?
@@ -41,16 +41,16 @@ options:
     diary:
       en: We chose a soft knit for a full day.
       ko: 긴 하루를 위해 포근한 니트를 골랐어요.
-  bag:
+  umbrella:
     label:
-      en: Bring me my bag
-      ko: 가방 챙겨 줘
+      en: Fetch my umbrella
+      ko: 우산 챙겨 줘
     say:
-      en: Your bag has running shoes, water and an umbrella in it. That covers the day.
-      ko: 가방에 러닝화와 물, 우산을 넣어 뒀어요. 오늘은 이거면 충분해요.
+      en: Good thinking, with so much of the day outdoors. When a robot brings something, let it stop before you step up.
+      ko: 밖에 오래 있을 테니 좋은 생각이에요. 로봇이 물건을 가져오면 멈춘 뒤에 다가가 주세요.
     robot:
       - capability: bring
-        name: bag
+        name: umbrella
 diary:
   en: Our day began at home.
   ko: 집에서 하루를 시작했어요.

@@ -11,7 +11,7 @@ text:
 picture: home-evening.svg
 brief: |
   Welcome the visitor back and close the day. Use what you remember: their music, their
-  drink, where they went. Offer ways to wind down; the robot can bring water. Then
+  drink, where they went. Offer ways to wind down; the robot can bring a drink. Then
   invite them to finish the visit and read the diary.
 default:
   say:
@@ -28,7 +28,7 @@ options:
       ko: 공원에 다녀왔으니 딱 좋죠. 로봇이 물건을 가져오면 멈춘 뒤에 다가가 주세요.
     robot:
       - capability: bring
-        name: water
+        name: drink
   tomorrow:
     label:
       en: What's on tomorrow?

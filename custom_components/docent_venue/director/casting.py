@@ -126,10 +126,7 @@ class Casting:
             if place in served:
                 continue
             if robot is None or robot.session_id != place.session_id:
-                # The fleet took it back, for example to charge.
-                del self._turns[place]
-                if any(r.id != turn.robot_id for r in _able(self._robots(), place)):
-                    self._queue.append(place)
+                self._replace(place)
             elif (
                 robot.ready
                 and self._clock() - turn.since >= TURN_SECONDS
@@ -147,6 +144,18 @@ class Casting:
             if robot := robots.get(turn.robot_id):
                 found[place] = _escort(robot)
         return found
+
+    def _replace(self, place: Place) -> None:
+        """Follow the fleet, which took a robot back and may have sent another."""
+        gone = self._turns.pop(place).robot_id
+        cast = {turn.robot_id for turn in self._turns.values()} | {gone}
+        others = [
+            robot for robot in _able(self._robots(), place) if robot.id not in cast
+        ]
+        if relief := [r for r in others if r.session_id == place.session_id]:
+            self._attach(place, relief[0].id)
+        elif any(robot.id != gone for robot in _able(self._robots(), place)):
+            self._queue.append(place)
 
     def _serve(self) -> list[Place]:
         return [place for place in list(self._queue) if self.cast(place)]

@@ -114,8 +114,8 @@ const TEXT = {
     "제가 찾을 수 있게 시작 지점에 서 주세요.",
   ],
   ambiguous: [
-    "I see several people. Would the others step back for a moment?",
-    "여러 분이 보여요. 다른 분들은 잠시만 물러나 주세요.",
+    "I see several people. Take a big step forward, so I know which one is you.",
+    "여러 분이 보여요. 태블릿을 든 분만 앞으로 크게 한 걸음 나와 주세요.",
   ],
   lost: [
     "I've lost sight of you. Pick your zone, or come back to the welcome spot.",
