@@ -1,15 +1,27 @@
 """Claude, GLM, Gemini and OpenAI-compatible models as Home Assistant agents."""
 
+from custom_components.docent.contracts.video import VIDEO_MAKER
 from homeassistant.const import Platform
 from homeassistant.core import HomeAssistant, callback
+from homeassistant.helpers import config_validation as cv
 from homeassistant.helpers.dispatcher import async_dispatcher_connect
+from homeassistant.helpers.typing import ConfigType
 
 from .account import Account, AgentsConfigEntry
+from .const import DOMAIN
 from .issues import async_report_model, async_withdraw_issues
 from .providers import async_make_provider
 from .usage import usage_store
+from .video import Videos
 
-PLATFORMS = (Platform.CONVERSATION,)
+PLATFORMS = (Platform.AI_TASK, Platform.CONVERSATION, Platform.SENSOR)
+CONFIG_SCHEMA = cv.config_entry_only_config_schema(DOMAIN)
+
+
+async def async_setup(hass: HomeAssistant, config: ConfigType) -> bool:
+    """Offer video generation to the other members."""
+    VIDEO_MAKER.async_provide(hass, Videos(hass))
+    return True
 
 
 async def async_setup_entry(hass: HomeAssistant, entry: AgentsConfigEntry) -> None:

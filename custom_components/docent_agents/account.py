@@ -86,7 +86,13 @@ class Account(DataUpdateCoordinator[list[Model]]):
 
     @asynccontextmanager
     async def async_request(
-        self, model: str, tokens: Tokens, urgency: Urgency, deadline: float
+        self,
+        model: str,
+        tokens: Tokens,
+        urgency: Urgency,
+        deadline: float,
+        *,
+        spends: bool = True,
     ) -> AsyncIterator[asyncio.Timeout]:
         """Surround one request, whose cost the provider notes in `tokens`."""
         began: float | None = None
@@ -97,7 +103,7 @@ class Account(DataUpdateCoordinator[list[Model]]):
                     asyncio.timeout_at(deadline) as timeout,
                     self._places.async_take(urgency),
                 ):
-                    if self.over_budget:
+                    if spends and self.over_budget:
                         raise AgentError(Failure.QUOTA, Reason.BUDGET)
                     began = self.hass.loop.time()
                     yield timeout

@@ -32,6 +32,7 @@ from .const import (
     CONF_IMAGE_MODEL,
     CONF_MAX_TOKENS,
     CONF_PROVIDER,
+    CONF_VIDEO_MODEL,
     CONF_WEB_SEARCH,
     DEFAULT_MAX_TOKENS,
 )
@@ -118,6 +119,8 @@ class AgentFlow(ConfigSubentryFlow):
             )
         if preset.draws:
             fields[probatio.Optional(CONF_IMAGE_MODEL)] = models
+        if preset.films:
+            fields[probatio.Optional(CONF_VIDEO_MODEL)] = models
         fields |= {
             probatio.Optional(CONF_PROMPT): TemplateSelector(),
             probatio.Optional(CONF_LLM_HASS_API): SelectSelector(

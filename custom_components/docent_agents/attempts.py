@@ -4,11 +4,11 @@ import asyncio
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
-from custom_components.docent.ask import Failure, Urgency
+from custom_components.docent.ask import Failure, Picture, Urgency
 
 from .account import Account
 from .errors import AgentError, Reason
-from .messages import Reply, Request, Stop
+from .messages import Reply, Request, Stop, Tokens
 
 RATE_LIMIT_WAITS = (15.0, 30.0)
 
@@ -39,6 +39,21 @@ class Attempts:
                 # Signed thinking ties the rest of the turn to this model.
                 self.fallback = None
                 return reply
+
+    async def async_draw(self, prompt: str, references: list[Picture]) -> Picture:
+        """Return a new image."""
+        waits = list(RATE_LIMIT_WAITS)
+        while True:
+            try:
+                async with self.account.async_request(
+                    self.model, tokens := Tokens(), self.urgency, self.deadline
+                ):
+                    return await self.account.provider.async_draw(
+                        self.model, prompt, references, tokens
+                    )
+            except AgentError as err:
+                if not await self._async_recover(err, waits):
+                    raise
 
     async def _async_recover(self, error: AgentError, waits: list[float]) -> bool:
         """Get ready for another attempt, if there may be one."""

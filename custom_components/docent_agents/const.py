@@ -3,6 +3,8 @@
 import logging
 from typing import Final
 
+from homeassistant.const import CONF_MODEL
+
 DOMAIN: Final = "docent_agents"
 LOGGER: Final = logging.getLogger(__package__)
 SUBENTRY_AGENT: Final = "agent"
@@ -15,6 +17,14 @@ CONF_FALLBACK_MODEL: Final = "fallback_model"
 CONF_IMAGE_MODEL: Final = "image_model"
 CONF_MAX_TOKENS: Final = "max_tokens"
 CONF_PROVIDER: Final = "provider"
+CONF_VIDEO_MODEL: Final = "video_model"
 CONF_WEB_SEARCH: Final = "web_search"
+
+MODEL_SETTINGS: Final = (
+    CONF_MODEL,
+    CONF_FALLBACK_MODEL,
+    CONF_IMAGE_MODEL,
+    CONF_VIDEO_MODEL,
+)
 
 DEFAULT_MAX_TOKENS: Final = 3000

@@ -24,7 +24,7 @@ from .const import (
     DOMAIN,
 )
 from .history import read_pictures, split_clock, to_messages
-from .messages import Effort, Reply, Request, UserMessage
+from .messages import Effort, Request, UserMessage
 from .providers import PRESETS
 from .tool_loop import ToolLoop, tool_specs
 
@@ -63,7 +63,7 @@ class AgentEntity(Entity):
         urgency: Urgency,
         deadline: float,
         structure: Mapping[str, Any] | None = None,
-    ) -> Reply:
+    ) -> str:
         """Answer the chat log's last message."""
         if isinstance(chat_log, Turn):
             urgency, deadline = chat_log.question.urgency, chat_log.deadline - MARGIN

@@ -16,7 +16,10 @@ class Reason(StrEnum):
     ATTACHMENT = "attachment"
     BUDGET = "budget"
     CUT_OFF = "cut_off"
+    DOWNLOAD = "download"
     MODEL_GONE = "model_gone"
+    NO_REFERENCES = "no_references"
+    NO_VIDEO = "no_video"
     STRUCTURE = "structure"
 
 

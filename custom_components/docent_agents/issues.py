@@ -1,18 +1,17 @@
 """What an admin is told under Repairs."""
 
 from homeassistant.config_entries import ConfigEntry
-from homeassistant.const import CONF_MODEL
 from homeassistant.core import HomeAssistant, callback
 from homeassistant.helpers import issue_registry as ir
 
-from .const import CONF_FALLBACK_MODEL, CONF_IMAGE_MODEL, DOMAIN
+from .const import DOMAIN, MODEL_SETTINGS
 
 
 @callback
 def async_report_model(hass: HomeAssistant, entry: ConfigEntry, model: str) -> None:
     """Ask for a successor in each agent that uses a retired model."""
     for agent in entry.subentries.values():
-        for setting in (CONF_MODEL, CONF_FALLBACK_MODEL, CONF_IMAGE_MODEL):
+        for setting in MODEL_SETTINGS:
             if agent.data.get(setting) == model:
                 ir.async_create_issue(
                     hass,

@@ -72,8 +72,8 @@ class ToolLoop:
         self._reply = Reply()
         self._running: dict[str, asyncio.Task[llm.ToolResult]] = {}
 
-    async def async_run(self, request: Request) -> Reply:
-        """Return the last reply. The chat log then ends with the answer."""
+    async def async_run(self, request: Request) -> str:
+        """Return the answer, with which the chat log then ends."""
         refusals = 0
         said = ""
         for left in reversed(range(MAX_REQUESTS)):
@@ -100,7 +100,7 @@ class ToolLoop:
             self._log.async_add_assistant_content_without_tools(
                 conversation.AssistantContent(self._agent_id, said)
             )
-        return reply
+        return said
 
     def _is_over(
         self, request: Request, outcomes: list[ToolOutcome], refusals: int

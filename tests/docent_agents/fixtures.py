@@ -11,12 +11,11 @@ async def test_something(hass, agent_id, model):
 import pytest
 
 from docent_toolkit.rehearsal import async_serve
-from docent_toolkit.rehearsal.model.server import RehearsalModel
+from docent_toolkit.rehearsal.model.server import DIALECTS, RehearsalModel
 from homeassistant.helpers import entity_registry as er
 
 DOMAIN = "docent_agents"
 KEY = "rehearsal-key-0123456789"
-PATHS = {"claude": ""}
 
 
 @pytest.fixture
@@ -38,7 +37,11 @@ async def add_agent(hass, model, provider="claude", name="Scripted", **settings)
     flows = hass.config_entries.flow
     step = await flows.async_init(DOMAIN, context={"source": "user"})
     step = await flows.async_configure(step["flow_id"], {"provider": provider})
-    account = {"name": name, "api_key": KEY, "base_url": model.url + PATHS[provider]}
+    account = {
+        "name": name,
+        "api_key": KEY,
+        "base_url": model.url + DIALECTS[provider].base,
+    }
     step = await flows.async_configure(step["flow_id"], account)
     assert step["type"] == "create_entry", step
     await hass.config_entries.subentries.async_configure(step["next_flow"][1], settings)

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from importlib import import_module
 from typing import Any
 
 import httpx2
@@ -20,24 +21,55 @@ class Preset:
     """What is known of a provider before its library is loaded."""
 
     name: str
-    module: str
-    """Imported only when used, since each library takes seconds to load."""
     provider_class: str
+    """`module.Class`, imported only when used: each library takes seconds to load."""
     base_url: str = ""
     """Empty for a server of the user's own, which may also need no key."""
     model: str = ""
-    searches: bool = False
-    draws: bool = False
+    """Suggested for a new agent, if the provider lists it."""
+    searches: bool = True
+    draws: bool = True
+    films: bool = False
+
+    @property
+    def module(self) -> str:
+        """Return the name of the provider's module."""
+        return f"{__name__}.{self.provider_class.partition('.')[0]}"
+
+    def make(self, http: httpx2.AsyncClient, base_url: str, api_key: str) -> Provider:
+        """Return a provider. This blocks."""
+        name = self.provider_class.partition(".")[2]
+        kind: type[Provider] = getattr(import_module(self.module), name)
+        return kind(http, base_url, api_key)
 
 
 PRESETS = {
     "claude": Preset(
         "Claude",
-        "claude",
-        "Claude",
+        "claude.Claude",
         "https://api.anthropic.com",
         "claude-haiku-5-5",
-        searches=True,
+        draws=False,
+    ),
+    "gemini": Preset(
+        "Gemini",
+        "gemini.Gemini",
+        "https://generativelanguage.googleapis.com",
+        "gemini-3.1-flash-lite",
+        films=True,
+    ),
+    "glm": Preset(
+        "GLM", "glm.Glm", "https://api.z.ai/api/paas/v4", "glm-5.3-flash", films=True
+    ),
+    "openai": Preset(
+        "OpenAI", "responses.OpenAI", "https://api.openai.com/v1", "gpt-6-luna"
+    ),
+    "openrouter": Preset(
+        "OpenRouter", "openrouter.OpenRouter", "https://openrouter.ai/api/v1"
+    ),
+    "grok": Preset("Grok", "responses.Grok", "https://api.x.ai/v1"),
+    "compatible": Preset(
+        "OpenAI-compatible", "compatible.Compatible", searches=False, draws=False
     ),
 }
 
@@ -47,9 +79,10 @@ async def async_make_provider(
 ) -> Provider:
     """Return the provider for an entry's data."""
     preset = PRESETS[account[CONF_PROVIDER]]
-    module = await async_import_module(hass, f"{__name__}.{preset.module}")
-    kind: type[Provider] = getattr(module, preset.provider_class)
-    http: httpx2.AsyncClient = get_async_client(hass)
+    await async_import_module(hass, preset.module)
     return await hass.async_add_executor_job(
-        kind, http, account[CONF_BASE_URL], account.get(CONF_API_KEY, "")
+        preset.make,
+        get_async_client(hass),
+        account[CONF_BASE_URL],
+        account[CONF_API_KEY],
     )

@@ -50,6 +50,14 @@ class Provider(ABC):
         """Make an image, and note its cost in `tokens`."""
         raise NotImplementedError
 
+    async def async_order_video(self, model: str, prompt: str) -> str:
+        """Start a clip and return the job's id."""
+        raise NotImplementedError
+
+    async def async_collect_video(self, job_id: str) -> bytes | None:
+        """Return a clip, or None while it is being made."""
+        raise NotImplementedError
+
     @abstractmethod
     def explain(self, error: Exception) -> AgentError | None:
         """Return a library error's meaning, where its HTTP status does not tell it."""

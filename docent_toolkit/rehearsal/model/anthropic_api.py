@@ -12,7 +12,9 @@ from .dialect import (
     Dialect,
     RefusalError,
     bearer,
+    call_id,
     event,
+    follows_thinking,
     json_error,
     require,
     sign,
@@ -40,8 +42,6 @@ _ERRORS = {
 _NO_CREDIT = "Your credit balance is too low to access the Anthropic API."
 _NAME = re.compile(r"[a-zA-Z0-9_-]{1,128}")
 _IMAGES = ("image/jpeg", "image/png", "image/gif", "image/webp")
-# A call made after thinking gets this id, so that the server needs no memory.
-_THOUGHT_ID = "toolu_thought_"
 _YES, _NO = {"supported": True}, {"supported": False}
 _CAPABILITIES = {
     **dict.fromkeys(("batch", "citations", "image_input", "structured_outputs"), _YES),
@@ -77,14 +77,14 @@ class AnthropicApi(Dialect):
         require("anthropic-version" in request.headers, "anthropic-version: required")
 
     @override
-    def error(self, refusal: RefusalError, retry_after: str | None) -> web.Response:
+    def error(self, refusal: RefusalError) -> web.Response:
         other = "api_error" if refusal.status >= 500 else "invalid_request_error"
         error = {
             "type": _ERRORS.get(refusal.status, other),
             "message": _NO_CREDIT if refusal.code == "no_credit" else str(refusal),
         }
         body = {"type": "error", "error": error}
-        return json_error(refusal.status, body, retry_after)
+        return json_error(refusal.status, body, refusal.retry_after)
 
     async def _models(self, request: web.Request) -> web.Response:
         asked = ",".join(v for k, v in request.query.items() if "lifecycle" in k)
@@ -147,8 +147,8 @@ class AnthropicApi(Dialect):
     async def events(self, body: Any, reply: Reply, pace: Pace) -> AsyncIterator[str]:
         marked = any("cache_control" in b for b in _blocks(body.get("system") or []))
         prefix = json.dumps([body["model"], body.get("tools"), body.get("system")])
-        cached = self.director.cached_tokens(prefix) if marked else 0
-        total = count_tokens(prefix) + count_tokens(json.dumps(body["messages"]))
+        total, cached = self.director.input_tokens(prefix, body["messages"])
+        cached *= marked
         usage = {
             "input_tokens": total - cached,
             "cache_read_input_tokens": cached,
@@ -205,8 +205,8 @@ def _content(body: Any, reply: Reply) -> Iterable[tuple[dict[str, Any], str, str
     if reply.text:
         yield {"type": "text", "text": ""}, "text_delta", "text", reply.text
     for call in reply.tools:
-        call_id = (_THOUGHT_ID if reply.thinking else "toolu_") + uuid4().hex
-        block = {"type": "tool_use", "id": call_id, "name": call.name, "input": {}}
+        block = {"type": "tool_use", "name": call.name, "input": {}}
+        block["id"] = call_id("toolu", reply)
         # A call without arguments streams none, just like one that is cut off.
         text = written(call) if call.input or call.raw else ""
         yield block, "input_json_delta", "partial_json", text
@@ -272,8 +272,7 @@ def _check_order(messages: list[tuple[str, list[Any]]]) -> None:
         seen += open_calls
     require(len(seen) == len(set(seen)), "`tool_use` ids must be unique")
     if len(messages) > 1 and any(
-        block["id"].startswith(_THOUGHT_ID)
-        for block in _of_type(messages[-2][1], "tool_use")
+        follows_thinking(block["id"]) for block in _of_type(messages[-2][1], "tool_use")
     ):
         first = messages[-2][1][0]["type"]
         require(first == "thinking", "Expected `thinking`, but found `tool_use`")

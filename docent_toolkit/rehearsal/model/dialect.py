@@ -3,19 +3,22 @@
 from abc import ABC, abstractmethod
 import asyncio
 from collections.abc import AsyncIterator, Iterable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from hashlib import sha256
 import json
-from typing import Any
+from typing import Any, ClassVar
+from uuid import uuid4
 
 from aiohttp import hdrs, web
 
 from .director import Director, Pace
 from .script import Prompt, Reply, ToolCall
+from .studio import Studio
 
 MODEL = "scripted-rehearsal"
 SPARE_MODEL = "scripted-rehearsal-spare"
-IMAGE_MODEL = "scripted-rehearsal-image"
+MEDIA_MODEL = "scripted-rehearsal-media"
 
 
 @dataclass
@@ -23,7 +26,7 @@ class Catalogue:
     """The account that the servers know."""
 
     key: str
-    models: list[str] = field(default_factory=lambda: [MODEL, SPARE_MODEL])
+    models: list[str] = field(default_factory=lambda: [MODEL, SPARE_MODEL, MEDIA_MODEL])
     retired: list[str] = field(default_factory=list)
 
 
@@ -31,11 +34,16 @@ class RefusalError(Exception):
     """A request that the real service would not take."""
 
     def __init__(
-        self, message: str, status: int = 400, code: str | None = None
+        self,
+        message: str,
+        status: int = 400,
+        code: str | None = None,
+        retry_after: str | None = None,
     ) -> None:
         super().__init__(message)
         self.status = status
         self.code = code
+        self.retry_after = retry_after
 
 
 def require(condition: object, message: str) -> None:
@@ -54,6 +62,16 @@ def sign(text: str) -> str:
     return sha256(text.encode()).hexdigest()
 
 
+def call_id(prefix: str, reply: Reply) -> str:
+    """Return a new id, which says whether thinking has to come back with the call."""
+    return f"{prefix}_{'thought_' if reply.thinking else ''}{uuid4().hex[:20]}"
+
+
+def follows_thinking(identifier: str) -> bool:
+    """Return whether a call was made after thinking."""
+    return "_thought_" in identifier
+
+
 def written(call: ToolCall) -> str:
     """Return a call's arguments as the model writes them."""
     return json.dumps(call.input, ensure_ascii=False) if call.raw is None else call.raw
@@ -68,9 +86,12 @@ def event(data: Any, name: str | None = None) -> str:
 class Dialect(ABC):
     """One provider's server."""
 
+    base: ClassVar[str] = ""
+
     def __init__(self, director: Director, catalogue: Catalogue) -> None:
         self.director = director
         self.catalogue = catalogue
+        self.studio = Studio()
 
     @abstractmethod
     def routes(self) -> Iterable[web.RouteDef]:
@@ -89,7 +110,7 @@ class Dialect(ABC):
         """Stream a reply. A broken one stops short of its stop reason."""
 
     @abstractmethod
-    def error(self, refusal: RefusalError, retry_after: str | None) -> web.Response:
+    def error(self, refusal: RefusalError) -> web.Response:
         """Return an error in the provider's form."""
 
     def guarded(self, handler: Any) -> Any:
@@ -100,9 +121,21 @@ class Dialect(ABC):
                 self.authenticate(request)
                 return await handler(request)
             except RefusalError as err:
-                return self.error(err, None)
+                return self.error(err)
 
         return guard
+
+    async def async_play(self, prompt: Prompt) -> tuple[Reply, Pace]:
+        """Return the next reply once its first token is due, or fail as it says."""
+        reply, pace = self.director.next_reply(prompt)
+        if reply.hang:
+            await asyncio.Event().wait()
+        await pace.async_spend(0)
+        if reply.status:
+            raise RefusalError(
+                "A scripted failure.", reply.status, reply.error, reply.retry_after
+            )
+        return reply, pace
 
     async def async_answer(self, request: web.Request) -> web.StreamResponse:
         """Answer a request for a reply."""
@@ -112,17 +145,13 @@ class Dialect(ABC):
             prompt = self.read(request, body)
         except (AttributeError, LookupError, TypeError, ValueError) as err:
             raise RefusalError(f"malformed request: {err!r}") from err
-        reply, pace = self.director.next_reply(prompt)
-        if reply.hang:
-            await asyncio.Event().wait()
-        await pace.async_spend(0)
-        if reply.status:
-            failure = RefusalError("A scripted failure.", reply.status, reply.error)
-            return self.error(failure, reply.retry_after)
+        reply, pace = await self.async_play(prompt)
         response = web.StreamResponse(headers={hdrs.CONTENT_TYPE: "text/event-stream"})
         await response.prepare(request)
-        async for text in self.events(body, reply, pace):
-            await response.write(text.encode())
+        # A client may hang up as soon as it has what it wants.
+        with suppress(ConnectionError):
+            async for text in self.events(body, reply, pace):
+                await response.write(text.encode())
         if reply.broken and request.transport:
             request.transport.close()
         return response

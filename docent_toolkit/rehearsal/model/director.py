@@ -3,6 +3,7 @@
 import asyncio
 from collections import deque
 from collections.abc import AsyncIterator, Iterable, Mapping
+import json
 import math
 from typing import Any
 
@@ -124,11 +125,12 @@ class Director:
             reply = chat_script.improvise(prompt)
         return reply, Pace(self._ttft, self._rate)
 
-    def cached_tokens(self, prefix: str) -> int:
-        """Return a prefix's length if these very bytes were seen before, else 0."""
-        if (tokens := count_tokens(prefix)) < MIN_CACHED_TOKENS:
-            return 0
+    def input_tokens(self, prefix: str, rest: Any) -> tuple[int, int]:
+        """Return a request's tokens, and its prefix's if those bytes came before."""
+        fixed = count_tokens(prefix)
+        total = fixed + count_tokens(json.dumps(rest))
         if hash(prefix) in self._prefixes:
-            return tokens
-        self._prefixes.append(hash(prefix))
-        return 0
+            return total, fixed
+        if fixed >= MIN_CACHED_TOKENS:
+            self._prefixes.append(hash(prefix))
+        return total, 0

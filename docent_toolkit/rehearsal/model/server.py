@@ -3,10 +3,25 @@
 from aiohttp import web
 
 from .anthropic_api import AnthropicApi
+from .completions_api import CompletionsApi
 from .dialect import Catalogue
 from .director import Director
+from .gemini_api import GeminiApi
+from .glm_api import GlmApi
+from .openrouter_api import OpenRouterApi
+from .responses_api import GrokApi, ResponsesApi
 
 MAX_REQUEST_BYTES = 32 * 2**20
+DIALECTS = {
+    "claude": AnthropicApi,
+    "compatible": CompletionsApi,
+    "gemini": GeminiApi,
+    "glm": GlmApi,
+    "grok": GrokApi,
+    "openai": ResponsesApi,
+    "openrouter": OpenRouterApi,
+}
+"""By provider. An account's base URL is the server's address and the dialect's `base`."""
 
 
 class RehearsalModel(Director):
@@ -16,5 +31,5 @@ class RehearsalModel(Director):
         super().__init__()
         self.catalogue = Catalogue(key)
         self.app = web.Application(client_max_size=MAX_REQUEST_BYTES)
-        for dialect in (AnthropicApi,):
+        for dialect in DIALECTS.values():
             self.app.add_routes(dialect(self, self.catalogue).routes())

@@ -1,0 +1,161 @@
+"""Find e-mail addresses and phone, resident and card numbers in a text."""
+
+from collections.abc import Collection, Iterator
+from enum import StrEnum
+import re
+
+import phonenumbers
+
+
+class Personal(StrEnum):
+    """A kind of personal detail."""
+
+    CARD = "card"
+    EMAIL = "email"
+    PHONE = "phone"
+    RESIDENT = "resident"
+
+
+type Found = tuple[int, int, Personal]
+
+_EMAIL = re.compile(
+    r"(?<![\w.%+-])[\w.%+-]+@(?:[A-Za-z0-9-]{1,63}\.){1,8}(?!png|jpe?g)[A-Za-z]{2,24}",
+    re.ASCII,
+)
+_DIGITS = re.compile(r"\d(?:\D{0,3}\d){6}", re.ASCII)
+# Digits that carry on a number or a decimal, as in a coordinate, start nothing.
+_START = r"(?<!\d)(?!(?<=\d\.)\d{5})"
+_GAP = r"(?:[ ]?[-.][ ]?|[ ])?"
+_RESIDENT = re.compile(
+    rf"{_START}\d\d(?:0[1-9]|1[0-2])(?:0[1-9]|[12]\d|3[01])"
+    r"(?: ?- ?| )?[1-8]\d{6}(?!\d)",
+    re.ASCII,
+)
+_CARD = re.compile(
+    _START
+    + r"(?:\d{4}( ?- ?|[ .])(?:\d{4}\1\d{4}\1\d{3,4}|\d{6}\1\d{4,5})"
+    + r"|[2-69]\d{15}|3[47]\d{13}|3[068]\d{12})(?!\d)",
+    re.ASCII,
+)
+_INTERNATIONAL = re.compile(r"(?<!\d)\(?\+ ?\d(?:[-. ()]{0,3}\d){6,24}", re.ASCII)
+_SIGNED_DECIMAL = re.compile(r"\+\d+\.\d+(?![.\d-])")
+_KOREAN_OR_AMERICAN = re.compile(
+    rf"""{_START}(?:
+        (?:\(0(?:2|[1-8]\d\d?)\)|0(?:2|[1-8]\d\d?)\)?|(?:00)?82[- ]0?\d\d?[- ]|821[01])
+        {_GAP}\d{{3,4}}{_GAP}\d{{4}}
+      | (?:1[- ])?(?:\([2-9]\d\d\)[ ]?|[2-9]\d\d[-.])\d{{3}}[-.]\d{{4}}
+      | (?<!\d-)(?P<line>1[5689]\d\d)-(?P<rest>\d{{4}})(?!-\d)
+    )(?!\d)""",
+    re.ASCII | re.VERBOSE,
+)
+_AMOUNT = re.compile(r" ?(?:원|년|명|개|won\b|KRW|USD|%)")
+_DATE = re.compile(r"\d{4}([-./])\d\d?\1\d\d?|\d\d?([-./])\d\d?\2\d{4}")
+_LATEST_YEAR = 2100
+
+
+class Finder:
+    """Finds the details that an admin has not listed as public."""
+
+    def __init__(self, public: Collection[str], country: str | None) -> None:
+        self._country = country if country != "KR" else None
+        self._public = {contact.casefold() for contact in public}
+        self._public_numbers = {
+            number for contact in public for number in self._readings(contact)
+        }
+
+    def find(self, text: str) -> Iterator[Found]:
+        """Give the places in order. Where two overlap, one mask covers both."""
+        found: list[Found] = []
+        if "@" in text:
+            found += [
+                (*match.span(), Personal.EMAIL)
+                for match in _EMAIL.finditer(text)
+                if match[0].casefold() not in self._public
+            ]
+        if _DIGITS.search(text):
+            found += self._numbers(text)
+        last: Found | None = None
+        for start, end, kind in sorted(found, key=lambda item: (item[0], -item[1])):
+            if last and start < last[1]:
+                last = last[0], max(end, last[1]), last[2]
+                continue
+            if last:
+                yield last
+            last = start, end, kind
+        if last:
+            yield last
+
+    def _numbers(self, text: str) -> Iterator[Found]:
+        for match in _RESIDENT.finditer(text):
+            yield *match.span(), Personal.RESIDENT
+        for match in _CARD.finditer(text):
+            if _is_card(match):
+                yield *match.span(), Personal.CARD
+        public_until = 0
+        for start, end in sorted(self._phones(text), key=lambda at: (at[0], -at[1])):
+            if not self._public_numbers.isdisjoint(self._readings(text[start:end])):
+                public_until = max(end, public_until)
+            elif end > public_until:
+                yield start, end, Personal.PHONE
+
+    def _phones(self, text: str) -> Iterator[tuple[int, int]]:
+        for match in _INTERNATIONAL.finditer(text):
+            if not _SIGNED_DECIMAL.match(text, match.start()) and (
+                length := _international_length(match[0])
+            ):
+                end = match.start() + length
+                if not (match[0][1:].isdigit() and _AMOUNT.match(text, end)):
+                    yield match.start(), end
+        for match in _KOREAN_OR_AMERICAN.finditer(text):
+            # A Korean business line looks like a span of years or prices.
+            if not match["line"] or not (
+                int(match["line"]) < int(match["rest"]) <= _LATEST_YEAR
+                or _AMOUNT.match(text, match.end())
+            ):
+                yield match.span()
+        if self._country:
+            for local in phonenumbers.PhoneNumberMatcher(text, self._country):
+                raw = local.raw_string
+                if not (
+                    raw.replace(".", "", 1).isdigit() and not raw.startswith("0")
+                ) and not _DATE.search(raw):
+                    yield local.start, local.end
+
+    def _readings(self, written: str) -> set[str]:
+        """Return the numbers that a text can stand for, in one form."""
+        numbers = (_parse(written, region) for region in {"KR", self._country or "KR"})
+        return {f"{n.country_code} {n.national_number}" for n in numbers if n}
+
+
+def _parse(written: str, region: str | None) -> phonenumbers.PhoneNumber | None:
+    try:
+        return phonenumbers.parse(written, region)
+    except phonenumbers.NumberParseException:
+        return None
+
+
+def _international_length(candidate: str) -> int:
+    """Return how much of a run of digit groups is a number; the rest may be a time."""
+    possible = 0
+    for group in reversed(list(re.finditer(r"\d+", candidate))):
+        if number := _parse(candidate[: group.end()], None):
+            if phonenumbers.is_valid_number(number):
+                return group.end()
+            if (
+                phonenumbers.is_possible_number_with_reason(number)
+                == phonenumbers.ValidationResult.IS_POSSIBLE
+            ):
+                possible = possible or group.end()
+    return possible
+
+
+def _is_card(match: re.Match[str]) -> bool:
+    if match[1]:
+        # Grouped like a card, it is masked even with a wrong check digit.
+        groups = match[0].split(match[1])
+        return not all(1000 <= int(g) <= _LATEST_YEAR for g in groups) and not all(
+            group.endswith("00") for group in groups
+        )
+    digits = [int(digit) for digit in reversed(match[0])]
+    doubled = (sum(divmod(2 * digit, 10)) for digit in digits[1::2])
+    return (sum(digits[::2]) + sum(doubled)) % 10 == 0
