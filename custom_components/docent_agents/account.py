@@ -35,7 +35,11 @@ async def async_list_models(provider: Provider) -> list[Model]:
     """Check the key and return the models, or raise AgentError."""
     with provider.typed_errors():
         async with asyncio.timeout(LIST_SECONDS):
-            return await provider.async_models()
+            try:
+                return await provider.async_models()
+            except (AttributeError, TypeError) as err:
+                # The libraries do not check that an answer has the right shape.
+                raise AgentError(Failure.UNAVAILABLE) from err
 
 
 class Account(DataUpdateCoordinator[list[Model]]):
@@ -121,7 +125,9 @@ class Account(DataUpdateCoordinator[list[Model]]):
 
     def _failed(self, model: str, error: AgentError) -> None:
         if error.failure is not self._last_failure:
-            LOGGER.warning("%s, model %s: %s", self.name, model, error)
+            cause = error.__cause__
+            status = getattr(cause, "status_code", None) or getattr(cause, "code", "-")
+            LOGGER.warning("%s, model %s, HTTP %s: %s", self.name, model, status, error)
         self._last_failure = error.failure
         if error.failure is Failure.AUTH:
             self.config_entry.async_start_reauth(self.hass)

@@ -92,8 +92,13 @@ class AgentTask(ai_task.AITaskEntity, AgentEntity):
         )
 
 
-def _fit(text: str, structure: probatio.Schema) -> Any:
-    """Return validated data. Not every provider enforces a schema, or omits fences."""
+def json_object_in(text: str) -> dict[str, Any]:
+    """Return the object in a reply, which may have a fence or a sentence around it."""
     text = strip_thinking(text)
-    data = json_loads_object(text[text.find("{") : text.rfind("}") + 1])
+    return json_loads_object(text[text.find("{") : text.rfind("}") + 1])
+
+
+def _fit(text: str, structure: probatio.Schema) -> Any:
+    """Return validated data. Not every provider enforces a schema."""
+    data = json_object_in(text)
     return structure({key: value for key, value in data.items() if value is not None})

@@ -1,6 +1,6 @@
 """Get one reply: wait out rate limits, and turn to the fallback model."""
 
-import asyncio
+from asyncio import sleep
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
@@ -67,7 +67,7 @@ class Attempts:
         usual = waits.pop(0)
         if (wait := usual if error.retry_after is None else error.retry_after) >= left:
             return False
-        await asyncio.sleep(wait)
+        await sleep(wait)
         return True
 
     async def _async_try(self, request: Request, reply: Reply) -> None:
@@ -88,10 +88,11 @@ class Attempts:
             finally:
                 if timer:
                     timer.cancel()
-            _check(request, reply)
+            check_reply(request, reply)
 
 
-def _check(request: Request, reply: Reply) -> None:
+def check_reply(request: Request, reply: Reply) -> None:
+    """Raise unless a reply can be used."""
     if reply.stop is None:
         raise AgentError(Failure.NETWORK)
     if reply.stop is Stop.REFUSED:

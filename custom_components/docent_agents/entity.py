@@ -1,6 +1,7 @@
 """What an agent's conversation and AI task entities share."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 from custom_components.docent.ask import Picture, Urgency
@@ -24,12 +25,26 @@ from .const import (
     DOMAIN,
 )
 from .history import read_pictures, split_clock, to_messages
-from .messages import Effort, Request, UserMessage
+from .messages import Effort, Message, Request, UserMessage
 from .providers import PRESETS
 from .tool_loop import ToolLoop, tool_specs
 
 # Ending just before the caller gives up lets the request be counted as timed out.
 MARGIN = 0.02
+
+
+def make_request(
+    settings: Mapping[str, Any], system: str, messages: Sequence[Message]
+) -> Request:
+    """Return a request with an agent's settings."""
+    return Request(
+        model=settings[CONF_MODEL],
+        system=system,
+        messages=messages,
+        max_tokens=settings.get(CONF_MAX_TOKENS, DEFAULT_MAX_TOKENS),
+        effort=Effort(settings.get(CONF_EFFORT, Effort.LOW)),
+        web_search=settings.get(CONF_WEB_SEARCH, False),
+    )
 
 
 class AgentEntity(Entity):
@@ -78,17 +93,11 @@ class AgentEntity(Entity):
                 f"{latest.text}\n\n({clock})" if clock else latest.text,
                 await self._async_pictures(chat_log.content[-1]),
             )
-        settings = self._settings
-        request = Request(
-            model=settings[CONF_MODEL],
-            system=system,
-            messages=messages,
-            max_tokens=int(settings.get(CONF_MAX_TOKENS, DEFAULT_MAX_TOKENS)),
-            effort=Effort(settings.get(CONF_EFFORT, Effort.LOW)),
+        request = replace(
+            make_request(self._settings, system, messages),
             tools=tool_specs(chat_log.llm_api),
-            web_search=settings.get(CONF_WEB_SEARCH, False),
             structure=structure,
         )
-        fallback = settings.get(CONF_FALLBACK_MODEL)
+        fallback = self._settings.get(CONF_FALLBACK_MODEL)
         attempts = Attempts(self._account, request.model, fallback, urgency, deadline)
         return await ToolLoop(chat_log, self.entity_id, attempts).async_run(request)

@@ -11,6 +11,7 @@ from custom_components.docent_robots import registry
 from custom_components.docent_venue.playbooks import reader as playbooks
 from custom_components.docent_vision import calibration
 
+from .. import live_check
 from ..cli import CommandError
 
 # A site holds only the files of the members that it uses.
@@ -25,19 +26,31 @@ READERS: dict[str, Callable[[Path], object]] = {
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     """Declare the arguments."""
-    parser.add_argument("site", type=Path, help="the site folder, CONFIG/docent")
+    parser.add_argument(
+        "site", type=Path, nargs="?", help="the site folder, CONFIG/docent"
+    )
+    live_check.add_arguments(parser)
 
 
 def run(args: argparse.Namespace) -> int:
+    """Check the site folder or, with `--live`, the agents."""
+    if args.live:
+        return live_check.run(args)
+    if args.site is None or args.provider:
+        raise CommandError("name a site folder, or use --live")
+    return _check_site(args.site)
+
+
+def _check_site(site: Path) -> int:
     """Print each fault as `file:line: cause`."""
-    present = [name for name in READERS if (args.site / name).exists()]
+    present = [name for name in READERS if (site / name).exists()]
     if not present:
-        raise CommandError(f"{args.site} holds none of {', '.join(READERS)}")
+        raise CommandError(f"{site} holds none of {', '.join(READERS)}")
     # Several readers stand on the floor plan, and would each report its fault.
     faults: dict[str, None] = {}
     for name in present:
         try:
-            READERS[name](args.site)
+            READERS[name](site)
         except SiteError as err:
             faults[str(err)] = None
     print("\n".join(faults) or f"Valid: {', '.join(present)}")

@@ -24,7 +24,7 @@ _EMAIL = re.compile(
 )
 _DIGITS = re.compile(r"\d(?:\D{0,3}\d){6}", re.ASCII)
 # Digits that carry on a number or a decimal, as in a coordinate, start nothing.
-_START = r"(?<!\d)(?!(?<=\d\.)\d{5})"
+_START = r"(?<!\d)(?!(?<=\d\.)\d{5,}(?![\d-]))"
 _GAP = r"(?:[ ]?[-.][ ]?|[ ])?"
 _RESIDENT = re.compile(
     rf"{_START}\d\d(?:0[1-9]|1[0-2])(?:0[1-9]|[12]\d|3[01])"
@@ -49,7 +49,11 @@ _KOREAN_OR_AMERICAN = re.compile(
     re.ASCII | re.VERBOSE,
 )
 _AMOUNT = re.compile(r" ?(?:원|년|명|개|won\b|KRW|USD|%)")
-_DATE = re.compile(r"\d{4}([-./])\d\d?\1\d\d?|\d\d?([-./])\d\d?\2\d{4}")
+_STARTS = re.compile(_START)
+# Dates and plain numbers, which many countries' rules would take for phone numbers.
+_NO_PHONE = re.compile(
+    r"\d{4}([-./])\d\d?\1\d\d?|\d\d?([-./])\d\d?\2\d{4}|^\+?[1-9]\d*\.\d+$|^[1-9]\d*$"
+)
 _LATEST_YEAR = 2100
 
 
@@ -115,10 +119,9 @@ class Finder:
                 yield match.span()
         if self._country:
             for local in phonenumbers.PhoneNumberMatcher(text, self._country):
-                raw = local.raw_string
-                if not (
-                    raw.replace(".", "", 1).isdigit() and not raw.startswith("0")
-                ) and not _DATE.search(raw):
+                if _STARTS.match(text, local.start) and not _NO_PHONE.search(
+                    local.raw_string
+                ):
                     yield local.start, local.end
 
     def _readings(self, written: str) -> set[str]:

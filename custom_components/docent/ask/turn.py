@@ -6,7 +6,8 @@ chat log. This is the only file that touches core's unexported `current_chat_log
 """
 
 import asyncio
-from dataclasses import dataclass
+from collections.abc import AsyncGenerator
+from dataclasses import dataclass, replace
 import logging
 import traceback
 from typing import override
@@ -26,6 +27,11 @@ from .question import Answer, AskError, Failure, Question
 from .tools import CallerAPI, GuardedTools
 
 _LOGGER = logging.getLogger(__name__)
+
+# No user has this id, so core denies an agent that controls the house in its own way.
+_NOBODY = f"{DOMAIN}-nobody"
+
+type Said = conversation.AssistantContent | conversation.ToolResultContent
 
 
 @dataclass(kw_only=True)
@@ -51,6 +57,34 @@ class Turn(conversation.ChatLog):
         self.llm_api = self.tools if self.tools.tools else None
         self.llm_input_provided_index = len(self.content)
 
+    # Core's own versions of these show the words to whoever watches the chat logs.
+
+    @override
+    def async_add_user_content(self, content: conversation.UserContent) -> None:
+        self.content.append(content)
+
+    @override
+    def async_add_assistant_content_without_tools(self, content: Said) -> None:
+        self.content.append(content)
+
+    @override
+    async def async_add_assistant_content(
+        self,
+        content: Said,
+        /,
+        tool_call_tasks: dict[str, asyncio.Task[llm.ToolResult]] | None = None,
+    ) -> AsyncGenerator[conversation.ToolResultContent]:
+        self.content.append(content)
+        for call in getattr(content, "tool_calls", None) or ():
+            if not call.external:
+                begun = (tool_call_tasks or {}).get(call.id)
+                result = await (begun or self.tools.async_call_tool(call))
+                outcome = conversation.ToolResultContent(
+                    content.agent_id, call.id, call.tool_name, result
+                )
+                self.content.append(outcome)
+                yield outcome
+
 
 async def async_ask(hass: HomeAssistant, question: Question) -> Answer:
     """Return the agent's answer, or raise AskError."""
@@ -66,7 +100,7 @@ async def async_ask(hass: HomeAssistant, question: Question) -> Answer:
     places = async_places(hass, entry.entry_id if entry else question.agent_id)
     user_input = conversation.ConversationInput(
         text=question.text,
-        context=Context(),
+        context=Context(user_id=_NOBODY),
         # Core replaces an id that is a bare ULID, and the log with it.
         conversation_id=(conversation_id := f"{DOMAIN}-{ulid_now()}"),
         device_id=None,
@@ -77,7 +111,7 @@ async def async_ask(hass: HomeAssistant, question: Question) -> Answer:
     tools = GuardedTools(
         CallerAPI(hass=hass, id=DOMAIN, name="Docent"),
         "",
-        user_input.as_llm_context(DOMAIN),
+        replace(user_input.as_llm_context(DOMAIN), context=Context()),
         list(question.tools),
         remaining=question.max_calls,
     )
@@ -97,6 +131,9 @@ async def async_ask(hass: HomeAssistant, question: Question) -> Answer:
         ):
             turn.content.append(conversation.UserContent(question.text, attachments))
             result = await _async_process(agent, user_input, turn)
+    except AskError as err:
+        err.calls = tuple(tools.calls)
+        raise
     except Exception as err:
         # Any integration may be the agent, and callers need to know what ran.
         raise AskError(_failure(question, err), tuple(tools.calls)) from err

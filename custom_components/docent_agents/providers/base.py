@@ -65,10 +65,16 @@ class Provider(ABC):
     @contextmanager
     def typed_errors(self) -> Iterator[None]:
         """Turn whatever the library raises into an AgentError."""
-        # A ValueError is an answer that is not JSON, such as a proxy's own page.
+        # The last two are answers of the wrong shape, such as a proxy's own page.
         try:
             yield
-        except (self.library_error, httpx2.HTTPError, TimeoutError, ValueError) as err:
+        except (
+            self.library_error,
+            httpx2.HTTPError,
+            TimeoutError,
+            LookupError,
+            ValueError,
+        ) as err:
             raise (
                 self.explain(err) or AgentError(failure_of(err) or Failure.SERVER)
             ) from err

@@ -14,7 +14,7 @@ from .script import Prompt, Reply
 
 
 class CompletionsApi(OpenAIFamily):
-    """A plain compatible server. Like a strict chat template, it wants turns in order."""
+    """A plain compatible server. Like a strict template, it wants turns in order."""
 
     base = "/compatible/v1"
     fields: ClassVar[set[str]] = {

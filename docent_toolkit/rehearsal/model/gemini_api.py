@@ -9,7 +9,7 @@ from typing import Any, override
 from aiohttp import web
 
 from .dialect import Dialect, RefusalError, event, json_error, require, sign, written
-from .director import Pace
+from .director import Pace, count_tokens
 from .script import Prompt, Reply
 from .studio import picture
 
@@ -105,7 +105,7 @@ class GeminiApi(Dialect):
                 require(
                     calls[0].get("thoughtSignature")
                     == sign(calls[0]["functionCall"]["name"]),
-                    "Function call is missing a thought_signature in functionCall parts.",
+                    "Function call is missing a thought_signature.",
                 )
         return Prompt(
             "\n".join(_all(body.get("systemInstruction", {"parts": []}), "text")),
@@ -129,15 +129,13 @@ class GeminiApi(Dialect):
         if reply.stop == "PROMPT_BLOCKED":
             yield event({"promptFeedback": {"blockReason": "PROHIBITED_CONTENT"}})
             return
-        async for piece in pace.async_pieces(reply.thinking):
-            yield event(chunk({"text": piece, "thought": True}))
+        await pace.async_spend(count_tokens(reply.thinking))
         async for piece in pace.async_pieces(reply.text):
             yield event(chunk({"text": piece}))
         stop, signed = reply.stop or "STOP", False
         for call in reply.tools:
             # A call comes whole or not at all, and only the first is signed.
-            async for _ in pace.async_pieces(call.name + written(call)):
-                pass
+            await pace.async_spend(count_tokens(call.name + written(call)))
             if call.raw is not None:
                 stop = reply.stop or "MALFORMED_FUNCTION_CALL"
                 continue

@@ -4,7 +4,7 @@ from aiohttp import web
 
 from .anthropic_api import AnthropicApi
 from .completions_api import CompletionsApi
-from .dialect import Catalogue
+from .dialect import Catalogue, Dialect
 from .director import Director
 from .gemini_api import GeminiApi
 from .glm_api import GlmApi
@@ -12,7 +12,7 @@ from .openrouter_api import OpenRouterApi
 from .responses_api import GrokApi, ResponsesApi
 
 MAX_REQUEST_BYTES = 32 * 2**20
-DIALECTS = {
+DIALECTS: dict[str, type[Dialect]] = {
     "claude": AnthropicApi,
     "compatible": CompletionsApi,
     "gemini": GeminiApi,
@@ -21,7 +21,7 @@ DIALECTS = {
     "openai": ResponsesApi,
     "openrouter": OpenRouterApi,
 }
-"""By provider. An account's base URL is the server's address and the dialect's `base`."""
+"""By provider. A base URL is the server's address and the dialect's `base`."""
 
 
 class RehearsalModel(Director):
