@@ -167,7 +167,7 @@ async def _async_reply(provider: Provider, request: Request) -> Reply:
 
 
 async def _async_key(provider: Provider) -> str:
-    return f"{len(await async_list_models(provider))} models listed"
+    return f"{len(await async_list_models(provider, new_key=True))} models listed"
 
 
 async def _async_words(provider: Provider, request: Request) -> str:

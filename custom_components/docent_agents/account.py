@@ -31,10 +31,14 @@ LIST_SECONDS = 15
 type AgentsConfigEntry = ConfigEntry[Account]
 
 
-async def async_list_models(provider: Provider) -> list[Model]:
-    """Check the key and return the models, or raise AgentError."""
+async def async_list_models(
+    provider: Provider, *, new_key: bool = False
+) -> list[Model]:
+    """Return the models, or raise AgentError."""
     with provider.typed_errors():
         async with asyncio.timeout(LIST_SECONDS):
+            if new_key:
+                await provider.async_check_key()
             try:
                 return await provider.async_models()
             except (AttributeError, TypeError) as err:

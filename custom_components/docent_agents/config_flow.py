@@ -204,7 +204,8 @@ class AccountFlow(ConfigFlow, domain=DOMAIN):
         ):
             return {CONF_API_KEY: "invalid_key"}
         try:
-            await async_list_models(await async_make_provider(self.hass, data))
+            provider = await async_make_provider(self.hass, data)
+            await async_list_models(provider, new_key=True)
         except AgentError as err:
             return {"base": _ERRORS.get(err.failure, "provider_error")}
         return {}

@@ -46,6 +46,7 @@ async def add_agent(hass, model, provider="claude", name="Scripted", **settings)
     assert step["type"] == "create_entry", step
     await hass.config_entries.subentries.async_configure(step["next_flow"][1], settings)
     await hass.async_block_till_done()
+    model.requests.clear()
     (subentry_id,) = step["result"].subentries
     return er.async_get(hass).async_get_entity_id("conversation", DOMAIN, subentry_id)
 

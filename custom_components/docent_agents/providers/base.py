@@ -38,7 +38,10 @@ class Provider(ABC):
 
     @abstractmethod
     async def async_models(self) -> list[Model]:
-        """Check the key and list the models."""
+        """List the models."""
+
+    async def async_check_key(self) -> None:  # noqa: B027
+        """Fail on a wrong key, where the list of models is open to anyone."""
 
     @abstractmethod
     async def async_reply(self, request: Request, reply: Reply) -> None:

@@ -2,9 +2,11 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from http import HTTPStatus
 import json
 from typing import Any, override
 
+import openai
 from openai.types.chat import ChatCompletionChunk
 from openai.types.chat.chat_completion_chunk import ChoiceDeltaToolCall
 
@@ -29,6 +31,15 @@ _BREAKDOWNS = ("error", "network_error")
 
 class Compatible(OpenAIAccount):
     """Sends only what every such server understands."""
+
+    @override
+    async def async_check_key(self) -> None:
+        # llama.cpp lists its models to anyone. An empty request costs nothing.
+        try:
+            await self._client.post("/chat/completions", body={}, cast_to=object)
+        except openai.APIStatusError as err:
+            if err.status_code == HTTPStatus.UNAUTHORIZED:
+                raise
 
     @override
     async def async_reply(self, request: Request, reply: Reply) -> None:

@@ -7,7 +7,6 @@ from custom_components.docent.ask import Failure, Picture
 
 from ..errors import AgentError
 from ..messages import Request, Tokens, UserMessage
-from .base import Model
 from .compatible import Compatible
 from .media import as_picture
 
@@ -19,10 +18,8 @@ class OpenRouter(Compatible):
     """An OpenRouter account."""
 
     @override
-    async def async_models(self) -> list[Model]:
-        # The list is public, so it proves nothing about the key.
+    async def async_check_key(self) -> None:
         await self._client.get("/key", cast_to=object)
-        return await super().async_models()
 
     @override
     def _thinking(self, request: Request, *, fussy: bool) -> dict[str, Any]:

@@ -22,11 +22,18 @@ class CompletionsApi(OpenAIFamily):
         *("stream_options", "temperature", "tool_choice", "tools"),
     }
     search_tool: ClassVar[str | None] = None
+    open_list: ClassVar[bool] = True
+    """Whether the models are listed without a key, as llama.cpp lists them."""
 
     @override
     def routes(self) -> Iterable[web.RouteDef]:
         answer = self.guarded(self.async_answer)
         return [*super().routes(), web.post(f"{self.base}/chat/completions", answer)]
+
+    @override
+    def authenticate(self, request: web.Request) -> None:
+        if not (self.open_list and request.path.endswith("/models")):
+            super().authenticate(request)
 
     @override
     def read(self, request: web.Request, body: Any) -> Prompt:

@@ -18,6 +18,7 @@ class GlmApi(CompletionsApi):
     codes = {400: "1214", 401: "1000", 429: "1302"}
     fields = CompletionsApi.fields | {"reasoning_effort", "thinking", "tool_stream"}
     search_tool = "web_search"
+    open_list = False
 
     @override
     def routes(self) -> Iterable[web.RouteDef]:

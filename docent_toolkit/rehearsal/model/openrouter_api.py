@@ -24,11 +24,6 @@ class OpenRouterApi(CompletionsApi):
             web.get(f"{self.base}/key", self.guarded(self._key)),
         ]
 
-    @override
-    def authenticate(self, request: web.Request) -> None:
-        if not request.path.endswith("/models"):
-            super().authenticate(request)
-
     async def _key(self, request: web.Request) -> web.Response:
         return web.json_response({"data": {"label": "rehearsal", "limit": None}})
 
