@@ -4,7 +4,6 @@ import time
 
 import pytest
 from pytest_homeassistant_custom_component.common import MockConfigEntry
-import shapely
 
 from custom_components.docent.contracts.fleet import FLEET
 from custom_components.docent.contracts.people import PEOPLE, Crowd, Person
@@ -12,11 +11,22 @@ from custom_components.docent.events.bus import async_get_bus
 from custom_components.docent_robots.const import DOMAIN
 from custom_components.docent_robots.registry import load_registry
 from docent_toolkit.rehearsal.robots.chassis import Chassis
-from docent_toolkit.rehearsal.robots.spot.server import SpotSimulator
+from docent_toolkit.rehearsal.robots.makes import simulate
+from docent_toolkit.rehearsal.robots.rig import EVERYWHERE, Rig
 from tests.waiting import eventually
 
 SPOT, ROS = "spot-01", "robot-02"
-EVERYWHERE = shapely.box(-10, -10, 30, 30)
+
+
+def outcome(status, reason):
+    return f"{status}/{reason}" if reason else str(status)
+
+
+def edit(site, file, old, new):
+    """Change a site file as its owner would."""
+    text = (site / file).read_text()
+    assert old in text
+    (site / file).write_text(text.replace(old, new, 1))
 
 
 class Floor:
@@ -47,7 +57,7 @@ class Home:
 
     async def simulate(self, robot_id):
         chassis = Chassis(load_registry(self.site).robots[robot_id])
-        simulator = SpotSimulator(chassis, "secret")
+        simulator = simulate(chassis, "secret")
         await self.stack.enter_async_context(simulator.async_serve())
         self.stack.push_async_callback(self.unload)
         return simulator
@@ -110,9 +120,55 @@ class Home:
     async def run(self, robot_id, capability, **params):
         """Return how a command ended, as `status` or `status/reason`."""
         ack = await self.ending(await self.command(robot_id, capability, **params))
-        return "/".join(filter(None, [ack["status"], ack.get("reason")]))
+        return outcome(ack["status"], ack.get("reason"))
+
+
+class Bench(Rig):
+    """A rig that remembers every answer and every true pose."""
+
+    def __init__(self, site):
+        super().__init__(load_registry(site))
+        self.answers = []
+        self.trail = []
+
+    def place(self, name, x, y, radius=0.5):
+        self.people[name] = Person(name, x, y, radius, session_id=name)
+
+    def body(self, robot_id=SPOT):
+        return self.drivers[robot_id].chassis.body()
+
+    def distance(self, x, y, robot_id=SPOT):
+        return self.drivers[robot_id].chassis.true.distance((x, y))
+
+    def wait(self, seconds, until=lambda: False):
+        for _ in range(round(seconds * 10)):
+            self.answers += self.step()
+            self.trail.append({key: self.body(key) for key in self.drivers})
+            if until():
+                return
+
+    def outcome(self, ack):
+        """Return how a command stands, as `status` or `status/reason`."""
+        self.answers += self.gate.answers
+        self.gate.answers.clear()
+        last = [a.ack for a in self.answers if a.ack.command_id == ack.command_id][-1]
+        return outcome(last.status, last.reason)
+
+    def finish(self, ack, limit=200):
+        self.wait(limit, lambda: self.outcome(ack) != "accepted")
+        return self.outcome(ack)
+
+    def run(self, *command, **params):
+        return self.finish(self.command(*command, **params))
+
+    def set_off(self, robot_id=SPOT, x=2, y=6, **params):
+        """Return the answer to a goto that has the robot up to speed."""
+        ack = self.command(robot_id, "goto", x=x, y=y, **params)
+        self.wait(10, lambda: self.body(robot_id).speed > 0.55)
+        assert self.body(robot_id).speed > 0.55
+        return ack
 
 
 @pytest.fixture
 def rig(site):
-    return None
+    return Bench(site)

@@ -6,6 +6,7 @@ from typing import Any
 
 from ..registry.spec import Model, Spec
 from . import Driver, Link
+from .ros2 import bridge, driver as ros2
 from .spot import driver as spot, session as spot_session
 
 
@@ -19,4 +20,5 @@ class Entry:
 
 DRIVERS = {
     Model.SPOT: Entry(spot.SpotDriver, spot_session.probe),
+    Model.ROS2: Entry(ros2.RosDriver, bridge.probe),
 }

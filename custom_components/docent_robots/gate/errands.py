@@ -170,8 +170,7 @@ def _dock(robot: Robot, job: Job) -> Errand:
     if robot.stance is not Stance.DOCKED and (dock := robot.spec.dock):
         start = dock.approach
         # After a docking that was cut short, it is already between the two.
-        here = robot.located()[0].point
-        if path(start.point, dock.pose.point).distance(path(here)) > ARRIVED:
+        if not dock.lane.dwithin(path(robot.located()[0].point), ARRIVED):
             yield from _travel(
                 robot, lambda: plan(robot, start.point, open_floor(robot), exact=True)
             )

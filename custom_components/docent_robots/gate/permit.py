@@ -16,7 +16,8 @@ ROBOT_GAP = 0.3
 RESUME = 0.1
 """Metres more that a paused robot needs, so that it does not stutter."""
 DOCKING_SPEED = 0.3
-RESCUE_SPEED = 0.25
+DOCKING_ROOM = 0.6
+RESCUE_SPEED = 0.3
 
 
 def violated(robot: Robot) -> bool:
@@ -54,11 +55,19 @@ def permit(robot: Robot, order: Order, *, rescue: bool = False) -> float | Reaso
     if isinstance(order, Walk):
         return speed if rescue or _fenced(robot, leg) else Reason.OUTSIDE_FENCE
     if isinstance(order, Dock | Undock):
-        # The robot picks its own pace here, so there must be room for all of it.
-        if not rescue and limits[Reason.PERSON_NEAR] < DOCKING_SPEED:
-            return Reason.PERSON_NEAR
-        return min(speed, DOCKING_SPEED)
+        return _docking(robot, limits)
     return 0.0
+
+
+def _docking(robot: Robot, limits: dict[Reason, float]) -> float | Reason:
+    """Leave room for the pace and the path that the robot picks by itself."""
+    dock, here = robot.spec.dock, path(robot.located()[0].point)
+    if not dock or not dock.lane.dwithin(here, DOCKING_ROOM + robot.uncertainty):
+        return Reason.OUTSIDE_FENCE
+    for reason, limit in limits.items():
+        if limit < DOCKING_SPEED:
+            return reason
+    return min(DOCKING_SPEED, robot.spec.max_velocity_mps)
 
 
 def _leg(robot: Robot, order: Order) -> list[Point]:

@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any
 
+import shapely
+
 from ..capabilities import Capability
 from ..pose import Pose
 
@@ -84,6 +86,11 @@ class DockSpec:
     def approach(self) -> Pose:
         """Return where docking starts."""
         return self.pose.apply(Pose(DOCK_APPROACH, 0, 0))
+
+    @property
+    def lane(self) -> shapely.LineString:
+        """Return the way from there on to the dock."""
+        return shapely.LineString([self.approach.point, self.pose.point])
 
 
 @dataclass(frozen=True)

@@ -11,12 +11,12 @@ from custom_components.docent.site.values import number
 from custom_components.docent_robots.const import DOMAIN
 from custom_components.docent_robots.pose import Pose
 from custom_components.docent_robots.registry import load_registry
-from custom_components.docent_robots.registry.spec import Model, Spec
+from custom_components.docent_robots.registry.spec import Spec
 
 from ...cli import CommandError
 from ...rehearsal.robots.chassis import Chassis
+from ...rehearsal.robots.makes import Simulator, simulate
 from ...rehearsal.robots.spot.certificate import self_signed
-from ...rehearsal.robots.spot.server import SpotSimulator
 from ...rehearsal.stage import read_body, refusal
 from ..scene import Part, Scene
 
@@ -39,25 +39,23 @@ class Robots(Part):
 
     def __init__(self, scene: Scene) -> None:
         super().__init__(scene)
-        self._simulators: dict[str, SpotSimulator] = {}
+        self._simulators: dict[str, Simulator] = {}
 
     @override
     async def async_start(self) -> None:
         scene = self.scene
         for seed, spec in enumerate(load_registry(scene.site).robots.values()):
-            if spec.model is not Model.SPOT:
-                continue
             simulator = self._simulators[spec.id] = self._simulate(spec, seed)
             port = scene.state.port(f"robot/{spec.id}")
             await scene.stack.enter_async_context(simulator.async_serve(port))
             scene.world.robots[spec.id] = simulator.body
 
-    def _simulate(self, spec: Spec, seed: int) -> SpotSimulator:
+    def _simulate(self, spec: Spec, seed: int) -> Simulator:
         state, chassis = self.scene.state, Chassis(spec, seed=seed)
         if state.get("spot/keys") is None:
             state.set("spot/keys", self_signed())
         key, certificate = state.get("spot/keys")
-        return SpotSimulator(chassis, state.secret("spot"), (key, certificate))
+        return simulate(chassis, state.secret("spot"), (key, certificate))
 
     @override
     def routes(self) -> Iterable[web.RouteDef]:

@@ -1,0 +1,1 @@
+"""A ROS 2 robot with Nav2, through rosbridge and Docent's deadman node."""

@@ -1,0 +1,110 @@
+"""What every driver must do, each against its own simulator on a real socket."""
+
+import math
+
+import pytest
+
+from homeassistant.config_entries import ConfigEntryState
+from tests.waiting import eventually
+
+from .fixtures import ROS, SPOT, edit
+
+pytestmark = pytest.mark.parametrize("robot", [SPOT, ROS])
+
+
+def ahead(simulator, metres):
+    x, y, _ = simulator.chassis.spec.home
+    return {"x": x - metres, "y": y}
+
+
+async def set_off(home, robot):
+    simulator = await home.start(robot)
+    answer = await home.command(robot, "goto", **ahead(simulator, 6))
+    await eventually(lambda: simulator.body().speed > 0.2)
+    return simulator, answer
+
+
+async def test_it_arrives_within_its_speed_and_turns(home, robot):
+    simulator = await home.start(robot)
+    goal = ahead(simulator, 0.7)
+    answer = await home.command(robot, "goto", **goal, speed=0.4, yaw=2.6)
+    speeds = []
+
+    def over():
+        speeds.append(simulator.body().speed)
+        return home.acks and home.acks[-1]["status"] != "accepted"
+
+    await eventually(over, pause=0.02)
+    assert (await home.ending(answer))["status"] == "done"
+    body = simulator.body()
+    assert math.dist((body.x, body.y), goal.values()) < 0.3
+    assert body.yaw == pytest.approx(2.6, abs=0.12)
+    assert 0.2 < max(speeds) <= 0.4 + 1e-6
+    assert (home.view(robot).x, home.view(robot).battery) == pytest.approx(
+        (body.x, 90), abs=0.1
+    )
+
+
+async def test_a_stop_is_done_only_when_the_robot_is_still(home, robot):
+    simulator, answer = await set_off(home, robot)
+    assert await home.run(robot, "stop") == "done"
+    assert simulator.body().speed <= 0.05
+    assert (await home.ending(answer))["reason"] == "stopped"
+
+
+async def test_a_cut_link_stops_it_and_late_leases_move_nothing(home, robot):
+    simulator, answer = await set_off(home, robot)
+    simulator.cable.set_cut(True)
+    assert (await home.ending(answer))["reason"] == "offline"
+    still = simulator.body()
+    assert still.speed == 0
+    simulator.cable.set_cut(False)
+    await home.shows(robot, "sensor.connection", "online")
+    assert await home.run(robot, "sound", name="chime") == "done"
+    assert simulator.body() == still
+    assert home.view(robot).ready
+
+
+async def test_a_reboot_voids_the_anchor(home, robot):
+    simulator = await home.start(robot)
+    simulator.reboot()
+    await home.shows(robot, "sensor.faults", "not_anchored")
+    assert await home.run(robot, "goto", x=15, y=12) == "rejected/not_anchored"
+
+
+async def test_blocked_is_not_arrived(home, robot, monkeypatch):
+    monkeypatch.setattr("custom_components.docent_robots.gate.moves.ATTEMPTS", 1)
+    simulator, answer = await set_off(home, robot)
+    simulator.chassis.obstructed = True
+    ack = await home.ending(answer)
+    assert (ack["status"], ack["reason"]) == ("failed", "blocked")
+    await eventually(lambda: simulator.body().speed == 0)
+    simulator.chassis.obstructed = False
+    assert await home.run(robot, "sound", name="chime") == "done"
+    assert simulator.body().speed == 0
+
+
+async def test_docking_anchors_it_anew(home, site, robot, monkeypatch):
+    monkeypatch.setattr(
+        "custom_components.docent_robots.registry.spec.DOCK_APPROACH", 0.4
+    )
+    edit(site, "robots.yaml", "at: [18.8, 2]", "at: [18.4, 6]")
+    edit(site, "robots.yaml", "at: [19, 15]", "at: [18.4, 14]")
+    simulator = await home.start(robot)
+    chassis = simulator.chassis
+    chassis.true = chassis.true._replace(x=18.15)
+    assert await home.run(robot, "dock") == "done"
+    await eventually(lambda: home.view(robot).x == pytest.approx(18.4, abs=0.03))
+    assert chassis.charging
+    assert await home.run(robot, "look_at", **ahead(simulator, 5)) == "done"
+    assert simulator.body().x == pytest.approx(18, abs=0.05)
+
+
+async def test_a_reload_stops_it_and_keeps_the_anchor(hass, home, robot):
+    simulator, answer = await set_off(home, robot)
+    entry = home.entries[robot]
+    await hass.config_entries.async_reload(entry.entry_id)
+    assert entry.state is ConfigEntryState.LOADED
+    assert (await home.ending(answer))["reason"] == "shutdown"
+    await eventually(lambda: home.view(robot).ready and simulator.body().speed == 0)
+    await eventually(lambda: abs(home.view(robot).x - simulator.body().x) < 0.02)
