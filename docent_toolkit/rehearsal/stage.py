@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import asdict
 import json
 from pathlib import Path
+import re
 from typing import Any
 
 from aiohttp import hdrs, web
@@ -68,6 +69,7 @@ class Stage:
                 web.get("/", self._page),
                 web.static("/page", PAGE),
                 web.get("/floor", self._floor),
+                web.get("/chat", self._bridges),
                 web.get("/people", self._people),
                 web.put("/people/{name}", self._put_person),
                 web.delete("/people/{name}", self._delete_person),
@@ -92,6 +94,11 @@ class Stage:
                 "links": self._links,
             }
         )
+
+    async def _bridges(self, request: web.Request) -> web.Response:
+        paths = (resource.canonical for resource in self.app.router.resources())
+        found = (re.fullmatch(r"/chat/(\w+)", path) for path in paths)
+        return web.json_response(list(dict.fromkeys(m[1] for m in found if m)))
 
     async def _people(self, request: web.Request) -> web.Response:
         people = self._world.people().items()

@@ -15,7 +15,8 @@ MAX_CORNERS = 1000
 
 def identifier(value: Any) -> str:
     """Accept an id that is safe in an MQTT topic and a file name."""
-    if type(value) in (str, int) and re.fullmatch(r"[A-Za-z0-9_-]{1,64}", str(value)):
+    typed = isinstance(value, str | int) and not isinstance(value, bool)
+    if typed and re.fullmatch(r"[A-Za-z0-9_-]{1,64}", str(value)):
         return str(value)
     raise probatio.Invalid(
         "an id is up to 64 ASCII letters, digits, '-' or '_'; put other text in `name`"

@@ -103,10 +103,9 @@ function bounds(points) {
 export function showFloor({ zones, keep_out, spots }) {
   const outline = ({ corners }) => corners.map(([x, y]) => `${x},${-y}`).join(" ");
   for (const zone of zones) {
-    const [left, bottom, right, top] = bounds(zone.corners);
+    const [left, , right, top] = bounds(zone.corners);
     draw(svg, "polygon", { class: "zone", points: outline(zone) });
-    const middle = { x: (left + right) / 2, y: -(bottom + top) / 2 };
-    draw(svg, "text", { class: "zone-name", ...middle }, zone.name);
+    draw(svg, "text", { class: "zone-name", x: (left + right) / 2, y: 1 - top }, zone.name);
   }
   for (const area of keep_out) draw(svg, "polygon", { class: "keep-out", points: outline(area) });
   for (const { name, x, y } of spots) {

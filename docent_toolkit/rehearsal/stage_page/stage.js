@@ -47,7 +47,8 @@ async function showTablets() {
       const text = sent.findLast((card) => card.text)?.text ?? "Nothing yet.";
       const options = sent.findLast((card) => card.options?.length)?.options ?? [];
       const chips = options.map((label) => make("span", { className: "option" }, label));
-      return make("li", {}, make("small", {}, id), make("div", {}, text), ...chips);
+      const link = make("a", { href: `tablets/${id}/open`, target: "_blank" }, id);
+      return make("li", {}, link, make("div", {}, text), ...chips);
     });
     fill(find("#tablets"), await Promise.all(items));
   });
@@ -87,5 +88,5 @@ for (const [label, href] of Object.entries(floor.links)) {
 }
 find("#model").onchange = ({ target }) => api("PUT", "model", { replies: REPLIES[target.value] });
 showFloor(floor);
-showChat(["kakao"]);
+showChat(await api("GET", "chat"));
 showTablets();
