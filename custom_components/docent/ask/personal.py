@@ -37,7 +37,7 @@ _CARD = re.compile(
     + r"|[2-69]\d{15}|3[47]\d{13}|3[068]\d{12})(?!\d)",
     re.ASCII,
 )
-_INTERNATIONAL = re.compile(r"(?<!\d)\(?\+ ?\d(?:[-. ()]{0,3}\d){6,24}", re.ASCII)
+_INTERNATIONAL = re.compile(r"(?<!\d)\(?\+ ?\d(?:[-. ()]{0,3}\d){6,17}", re.ASCII)
 _SIGNED_DECIMAL = re.compile(r"\+\d+\.\d+(?![.\d-])")
 _KOREAN_OR_AMERICAN = re.compile(
     rf"""{_START}(?:
@@ -55,6 +55,8 @@ _NO_PHONE = re.compile(
     r"\d{4}([-./])\d\d?\1\d\d?|\d\d?([-./])\d\d?\2\d{4}|^\+?[1-9]\d*\.\d+$|^[1-9]\d*$"
 )
 _LATEST_YEAR = 2100
+# Parsing is slow, so beyond this many, whatever looks international is masked.
+_MAX_PARSED = 50
 
 
 class Finder:
@@ -97,14 +99,18 @@ class Finder:
                 yield *match.span(), Personal.CARD
         public_until = 0
         for start, end in sorted(self._phones(text), key=lambda at: (at[0], -at[1])):
-            if not self._public_numbers.isdisjoint(self._readings(text[start:end])):
+            if self._public_numbers and (
+                self._public_numbers & self._readings(text[start:end])
+            ):
                 public_until = max(end, public_until)
             elif end > public_until:
                 yield start, end, Personal.PHONE
 
     def _phones(self, text: str) -> Iterator[tuple[int, int]]:
-        for match in _INTERNATIONAL.finditer(text):
-            if not _SIGNED_DECIMAL.match(text, match.start()) and (
+        for tried, match in enumerate(_INTERNATIONAL.finditer(text)):
+            if tried >= _MAX_PARSED:
+                yield match.span()
+            elif not _SIGNED_DECIMAL.match(text, match.start()) and (
                 length := _international_length(match[0])
             ):
                 end = match.start() + length

@@ -6,7 +6,7 @@ import re
 
 from .personal import Finder, Personal
 
-MAX_CHARACTERS = 100_000
+MAX_CHARACTERS = 40_000
 # A shorter configured secret would be found in ordinary words.
 MIN_SECRET_LENGTH = 8
 
