@@ -55,7 +55,8 @@ async def test_house_controls_serve_assist_and_no_caller(hass, lamp, any_agent, 
     assert [call.ok for call in answer.calls] == [False]
     assert (model.prompts[0].tools, model.prompts[0].system) == (["walk"], "Be brief.")
     model.script(script)
-    assert (await failure(hass, any_agent)).calls == ()
+    assert [call.ok for call in (await ask(hass, any_agent)).calls] == [False]
+    assert "tools" not in model.requests[-1]
     assert (model.prompts[-1].tools, lamp()) == ([], "off")
 
     model.script(script)

@@ -17,7 +17,7 @@ _LAYER_TAG = re.compile(rf"<(?=\s*/?\s*(?:{'|'.join(_LAYERS)})\b)", re.IGNORECAS
 def load_personas(site: Path) -> Mapping[str, str]:
     """Return each persona's text by its file's stem. This blocks."""
     personas = {}
-    for path in sorted((site / FOLDER).glob("[!.~]*")):
+    for path in sorted((site / FOLDER).glob("[!.~]*"), key=lambda path: path.stem):
         if path.name.lower().endswith(".md.txt"):
             raise SiteError(path, 1, "the name must end in .md; remove .txt")
         if path.suffix.lower() != ".md":

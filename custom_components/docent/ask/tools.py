@@ -20,6 +20,10 @@ class GuardedTools(llm.APIInstance):
     calls: list[Call] = field(default_factory=list)
     _running: set[asyncio.Event] = field(default_factory=set)
 
+    def __bool__(self) -> bool:
+        """Be false with no tools, so that agents offer none, yet refuse a call."""
+        return bool(self.tools)
+
     @override
     async def async_call_tool(self, tool_input: llm.ToolInput) -> llm.ToolResult:
         """Run one call. Core's own method would copy the arguments into a trace."""

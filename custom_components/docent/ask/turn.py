@@ -54,7 +54,7 @@ class Turn(conversation.ChatLog):
     ) -> None:
         """Ignore the agent's own prompt and APIs."""
         self.provided = True
-        self.llm_api = self.tools if self.tools.tools else None
+        self.llm_api = self.tools
         self.llm_input_provided_index = len(self.content)
 
     # Core's own versions of these show the words to whoever watches the chat logs.
