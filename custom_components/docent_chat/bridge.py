@@ -62,6 +62,9 @@ class Receiver(Protocol):
     def receive(self, message: Message) -> None:
         """Take a message. The bot's own confirm what it sent."""
 
+    def covers(self, *places: str) -> bool:
+        """Return whether any of the places is listed, and so worth catching up."""
+
     def advance(self, cursor: str) -> None:
         """Keep the place that the next run starts from. Call it after `receive`."""
 

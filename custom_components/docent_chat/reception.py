@@ -41,6 +41,10 @@ class Reception:
         self._seen = Windows(time.monotonic)
         self._commands = Windows(time.monotonic)
 
+    def covers(self, *places: str) -> bool:
+        """Return whether any of the places is listed."""
+        return any(map(self._bot.rooms.get, places))
+
     def advance(self, cursor: str) -> None:
         """Keep the place that the next run starts from."""
         self._bot.outbox.advance(cursor)

@@ -2,6 +2,7 @@
 
 from ..scene import Part
 from .cameras import Cameras
+from .discord import Discord
 from .foundation import Foundation
 from .kakao import Kakao
 from .model import Model
@@ -20,7 +21,7 @@ PARTS: tuple[type[Part], ...] = (
     #
     Kakao,
     #
-    # discord
+    Discord,
     #
     # media
 )
