@@ -142,8 +142,11 @@ class DiscordBridge(Bridge):
     async def async_rooms(self) -> Mapping[str, str]:
         rooms = {DIRECT: "Direct messages"}
         for guild in self.session.guilds if self.session else ():
-            for channel in (*guild.text_channels, *guild.forums):
-                if channel.permissions_for(guild.me).view_channel:
+            for channel in guild.channels:
+                if (
+                    isinstance(channel, (discord.TextChannel, discord.ForumChannel))
+                    and channel.permissions_for(guild.me).view_channel
+                ):
                     rooms[str(channel.id)] = room_name(channel)
             rooms[server_place(guild)] = f"{guild.name}, every channel"
         return rooms

@@ -153,7 +153,9 @@ class Session(discord.Client):
         self,
     ) -> Iterator[discord.TextChannel | discord.VoiceChannel | discord.Thread]:
         for guild in self.guilds:
-            yield from (*guild.text_channels, *guild.voice_channels, *guild.threads)
+            yield from guild.text_channels
+            yield from guild.voice_channels
+            yield from guild.threads
 
     def _latest_known(self) -> int:
         return max((room.last_message_id or 0 for room in self._rooms()), default=0)
@@ -175,7 +177,7 @@ async def _async_backlog(
     channel: discord.abc.Messageable, after: int
 ) -> list[discord.Message] | None:
     """Return a channel's latest messages after one, or None if they cannot be read."""
-    backlog = []
+    backlog: list[discord.Message] = []
     try:
         async for found in channel.history(limit=MAX_BACKLOG):
             if found.id <= after:
