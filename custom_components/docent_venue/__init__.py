@@ -18,7 +18,7 @@ from .tablet.credentials import async_get_credentials
 from .tablet.views import async_setup_views
 from .topics import async_listen
 from .venue import Ending, Venue, VenueConfigEntry
-from .visits import visit_store
+from .visits import Visits
 
 CONFIG_SCHEMA = cv.config_entry_only_config_schema(DOMAIN)
 PLATFORMS = [
@@ -78,6 +78,6 @@ async def async_unload_entry(hass: HomeAssistant, entry: VenueConfigEntry) -> No
 
 async def async_remove_entry(hass: HomeAssistant, entry: VenueConfigEntry) -> None:
     """Delete the visits and diaries, and revoke every tablet."""
-    await visit_store(hass).async_remove()
+    await Visits(hass).async_destroy()
     await diary_store(hass).async_remove()
     await (await async_get_credentials(hass)).async_keep_only(())

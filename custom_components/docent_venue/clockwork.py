@@ -17,13 +17,16 @@ from .venue import Venue
 def async_follow_clock_and_weather(venue: Venue) -> None:
     """Keep the surroundings current and the diaries swept while the entry is loaded."""
     hass, entry = venue.hass, venue.entry
+    by_the_clock = venue.adviser.surroundings.time_of_day
 
     @callback
     def each_minute(_now: datetime) -> None:
+        nonlocal by_the_clock
         venue.diaries.async_sweep()
-        venue.async_update_surroundings(
-            publish=True, time_of_day=time_of_day(dt_util.now())
-        )
+        # A time of day that came over MQTT stands until the clock's own changes.
+        if (now := time_of_day(dt_util.now())) != by_the_clock:
+            by_the_clock = now
+            venue.async_update_surroundings(publish=True, time_of_day=now)
 
     @callback
     def on_weather(event: Event[EventStateChangedData]) -> None:

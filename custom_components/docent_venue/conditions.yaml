@@ -38,3 +38,4 @@ mood_is:
     any_visit: *any
 
 falling_back:
+  fields: {}

@@ -19,6 +19,7 @@ from homeassistant.config_entries import (
 )
 from homeassistant.const import CONF_NAME
 from homeassistant.core import callback
+from homeassistant.helpers import entity_registry as er
 from homeassistant.helpers.selector import (
     EntitySelector,
     EntitySelectorConfig,
@@ -202,6 +203,11 @@ class TabletFlow(ConfigSubentryFlow):
         """Rename a tablet, or change whether it narrates."""
         tablet = self._get_reconfigure_subentry()
         if user_input is not None:
+            if user_input[CONF_VIP] != tablet.data[CONF_VIP]:
+                # The other kind of tablet has other entities.
+                er.async_get(self.hass).async_clear_config_subentry(
+                    self._get_entry().entry_id, tablet.subentry_id
+                )
             return self.async_update_and_abort(
                 self._get_entry(),
                 tablet,

@@ -96,7 +96,9 @@ class DiaryShelf:
         try:
             answer = await adviser.model.async_ask(
                 layered_instructions(
-                    policy=POLICY, persona=adviser.persona, admin=journey.outro.brief
+                    policy=POLICY,
+                    persona=adviser.persona(visit.language),
+                    admin=journey.outro.brief,
                 ),
                 json_dumps({"event": "diary", **facts, "moments": moments}),
                 visit.language,

@@ -63,6 +63,8 @@ async def _start_session(call: ServiceCall) -> ServiceResponse:
         raise _invalid("vip_tablet", tablet_id=tablet.id)
     if venue.visits.on(tablet.id):
         raise _invalid("tablet_in_use", tablet_id=tablet.id)
+    if (theme := call.data.get("theme")) and theme not in venue.site.value.intro.themes:
+        raise _invalid("unknown_theme", theme=theme)
     choices = {name: value for name, value in call.data.items() if name != "tablet_id"}
     return {"session_id": venue.async_start(tablet, **choices).id}
 

@@ -6,6 +6,7 @@ from typing import Any
 
 import probatio
 
+from custom_components.docent.contracts.fleet import Status
 from custom_components.docent.events.bus import async_get_bus
 from custom_components.docent.events.cloudevent import CloudEvent
 from custom_components.docent.site.values import identifier, number
@@ -94,6 +95,12 @@ def _left(venue: Venue, _: str, data: Data) -> None:
 def _binding(venue: Venue, _: str, data: Data) -> None:
     if visit := venue.visits.get(data["session_id"]):
         venue.visits.async_changed(visit)
+
+
+@_serves("robot/+/ack", {"command_id": str, "status": str})
+def _acknowledged(venue: Venue, _: str, data: Data) -> None:
+    if data.get("status") in (Status.FAILED, Status.EXPIRED):
+        venue.director.performer.casting.failed(data.get("command_id", ""))
 
 
 @_serves(

@@ -154,7 +154,11 @@ class Venue:
         self.visits.async_announce(
             Kind.VISIT_ENDED, visit, reason=ending.value, zone_id=None
         )
-        self.entry.async_create_task(self.hass, self._async_wipe(visit), "wipe")
+        self.entry.async_create_task(
+            self.hass,
+            async_purge_history(self.hass, self.entry, visit.tablet_id),
+            "purge",
+        )
         tablet = self.tablets.get(visit.tablet_id)
         if tablet and ending in (Ending.FINISHED, Ending.STAFF):
             farewell = Farewell(visit.id, time.monotonic() + FAREWELL_SECONDS)
@@ -205,10 +209,6 @@ class Venue:
         people = PEOPLE.async_get(self.hass)
         binding = people.binding(visit.id) if people else Binding.LOST
         return Binding.LOST if binding is Binding.UNTRACKED else binding
-
-    async def _async_wipe(self, visit: Visit) -> None:
-        await async_purge_history(self.hass, self.entry, visit.tablet_id)
-        await self.visits.async_save()
 
     async def _async_write_diary(
         self, tablet: Tablet, farewell: Farewell, visit: Visit

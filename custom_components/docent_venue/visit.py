@@ -63,7 +63,7 @@ class Escort:
     """What a visitor is told about their robot."""
 
     state: str
-    """`queued`, `stopped`, `waiting`, `acting` or `here`."""
+    """`queued`, `stopped`, `waiting`, `acting`, `gave_up` or `here`."""
     name: str | None = None
     detail: str | None = None
     """The action, or why the robot waits."""
@@ -127,6 +127,10 @@ class Visit:
                 if option.id == option_id:
                     return card, option
         return None
+
+    def just_left(self, zone: str, since: float) -> bool:
+        """Return whether the visitor walked out of a zone after a time."""
+        return any(s.zone_id == zone and (s.exited_at or 0) > since for s in self.stays)
 
     def move(self, zone: str, now: float) -> None:
         """Leave the current zone, and enter another unless that is the lobby."""

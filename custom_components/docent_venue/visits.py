@@ -25,17 +25,14 @@ from .visit import Visit
 SAVE_DELAY = 1
 
 
-def visit_store(hass: HomeAssistant) -> Store[dict[str, Any]]:
-    """Return the file that holds the visits under way."""
-    return Store(hass, 1, f"{DOMAIN}.visits", private=True, atomic_writes=True)
-
-
 class Visits:
     """Every open visit, at most one for each tablet."""
 
     def __init__(self, hass: HomeAssistant) -> None:
         self._hass = hass
-        self._store = visit_store(hass)
+        self._store: Store[dict[str, Any]] = Store(
+            hass, 1, f"{DOMAIN}.visits", private=True, atomic_writes=True
+        )
         self._by_tablet: dict[str, Visit] = {}
         self._unsaved = False
         self.rules_only = False
@@ -64,6 +61,14 @@ class Visits:
     async def async_save(self) -> None:
         """Write now."""
         await self._store.async_save(self._stored())
+
+    async def async_destroy(self) -> None:
+        """Delete the file of a venue that was removed, and have vision forget too."""
+        await self.async_load()
+        for visit in self:
+            ended = {"tablet_id": visit.tablet_id, "reason": "erased"}
+            self.async_publish(visit, "session/end", ended)
+        await self._store.async_remove()
 
     @callback
     def async_add(self, visit: Visit) -> None:
@@ -131,6 +136,8 @@ class Visits:
 
     @callback
     def _async_counted(self, visit: Visit) -> None:
+        self._unsaved = True
+        self._store.async_delay_save(self._stored)
         self.async_changed(visit)
         async_dispatcher_send(self._hass, VENUE_CHANGED)
         async_dispatcher_send(self._hass, STORY_CHANGED)

@@ -15,6 +15,7 @@ ENROL_PATH = "/api/docent_venue/enrol"
 SOCKET_PATH = "/api/docent_venue/tablet"
 NOT_ENROLLED = 4401
 RETRY_SECONDS = 0.3
+PING_SECONDS = 2
 PATIENCE = 30
 MAX_SENT = 1000
 
@@ -103,7 +104,15 @@ class SimulatedTablet:
     async def _async_listen(self, key: str) -> int | None:
         async with self._http.ws_connect(self._url + SOCKET_PATH) as self._socket:
             await self._socket.send_json({"key": key})
-            async for frame in self._socket:
+            pinged = time.monotonic()
+            while True:
+                if time.monotonic() - pinged >= PING_SECONDS:
+                    pinged = time.monotonic()
+                    await self._socket.send_json({"type": "ping"})
+                try:
+                    frame = await self._socket.receive(PING_SECONDS)
+                except TimeoutError:
+                    continue
                 if frame.type is not aiohttp.WSMsgType.TEXT:
                     break
                 message, shown = frame.json(), []

@@ -4,8 +4,9 @@ from collections import Counter
 from collections.abc import Hashable, Sequence
 
 from custom_components.docent.ask import AskError, Call
+from custom_components.docent.ask.persona import pick_persona
 from custom_components.docent.contracts.fleet import RobotView
-from custom_components.docent.contracts.people import PEOPLE
+from custom_components.docent.contracts.people import PEOPLE, Person
 from custom_components.docent.site.reload import SitePart
 from custom_components.docent.site.values import Point
 from homeassistant.config_entries import ConfigEntry
@@ -51,17 +52,20 @@ class Adviser:
             return NO_AGENT
         return PROVIDER_DOWN if self.model.down else None
 
-    @property
-    def persona(self) -> str:
+    def persona(self, language: str) -> str:
         """Return the companion's character."""
-        return self._site.value.personas.get(self.settings.persona, "")
+        return pick_persona(self._site.value.personas, self.settings.persona, language)
+
+    @callback
+    def async_person(self, visit: Visit) -> Person | None:
+        """Return a visitor as the cameras see them."""
+        people = PEOPLE.async_get(self._hass)
+        return people.crowd().visitor(visit.id) if people else None
 
     @callback
     def async_position(self, visit: Visit) -> Point | None:
         """Return where the cameras see a visitor."""
-        people = PEOPLE.async_get(self._hass)
-        person = people.crowd().visitor(visit.id) if people else None
-        return (person.x, person.y) if person else None
+        return (person.x, person.y) if (person := self.async_person(visit)) else None
 
     @callback
     def async_premise(self, decision: Decision) -> Hashable:
@@ -80,16 +84,19 @@ class Adviser:
         """Let the model act. Return why the rules must take over, if it failed."""
         if reason := self.absent:
             return reason
-        language = decision.visit.language
+        language, person = decision.visit.language, self.async_person(decision.visit)
         schemas = async_schemas(self._hass, self._site.value)
         self._visits.async_narrate(
             decision.visit, "ahead" if decision.premise else "deciding"
         )
         try:
             answer = await self.model.async_ask(
-                prompt.instructions(self.persona, decision.scene, language),
+                prompt.instructions(self.persona(language), decision.scene, language),
                 prompt.live_state(
-                    decision, self._async_robot(decision), self.surroundings
+                    decision,
+                    self._async_robot(decision),
+                    self.surroundings,
+                    person.posture if person else None,
                 ),
                 language,
                 [VenueTool(name, s, decision.call) for name, s in schemas.items()],

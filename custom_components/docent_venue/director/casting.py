@@ -1,7 +1,8 @@
 """Which robot serves whom. A robot serves one visit, and the others wait in turn."""
 
+from collections import deque
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 import math
 from typing import NamedTuple
 
@@ -11,6 +12,7 @@ from custom_components.docent.site.values import Point
 from ..visit import Escort
 from .refusal import RefusalError
 
+MAX_COMMANDS = 8
 TURN_SECONDS = 120
 """How long a visitor keeps a robot in one zone while another waits for it."""
 
@@ -22,10 +24,12 @@ class Place(NamedTuple):
     zone: str
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class _Turn:
     robot_id: str
     since: float
+    commands: deque[str] = field(default_factory=lambda: deque(maxlen=MAX_COMMANDS))
+    gave_up: bool = False
 
 
 class Casting:
@@ -98,6 +102,17 @@ class Casting:
             raise RefusalError("robot_busy")
         return robot
 
+    def commanded(self, place: Place, command_id: str) -> None:
+        """Note a command that a place's robot took on."""
+        turn = self._turns[place]
+        turn.commands.append(command_id)
+        turn.gave_up = False
+
+    def failed(self, command_id: str) -> None:
+        """Note that a command came to nothing, so that its visitor is told."""
+        for turn in self._turns.values():
+            turn.gave_up |= command_id in turn.commands
+
     def release(self, place: Place) -> None:
         """Free a place's robot, or its spot in the queue."""
         if place in self._queue:
@@ -142,7 +157,7 @@ class Casting:
         robots = {robot.id: robot for robot in self._robots()} if self._turns else {}
         for place, turn in self._turns.items():
             if robot := robots.get(turn.robot_id):
-                found[place] = _escort(robot)
+                found[place] = _escort(robot, turn)
         return found
 
     def _replace(self, place: Place) -> None:
@@ -178,9 +193,11 @@ def _able(robots: Sequence[RobotView], place: Place) -> list[RobotView]:
     return [robot for robot in robots if robot.ready and place.zone in robot.zones]
 
 
-def _escort(robot: RobotView) -> Escort:
+def _escort(robot: RobotView, turn: _Turn) -> Escort:
     if not robot.ready:
         return Escort("stopped", robot.name)
     if robot.waiting:
         return Escort("waiting", robot.name, robot.waiting)
-    return Escort("acting" if robot.action else "here", robot.name, robot.action)
+    if robot.action:
+        return Escort("acting", robot.name, robot.action)
+    return Escort("gave_up" if turn.gave_up else "here", robot.name)

@@ -41,7 +41,7 @@ class Director:
         self._hass = hass
         self._visits = visits
         self._site = site
-        self.performer = Performer(hass, visits)
+        self.performer = Performer(hass, visits, site)
         self.adviser = Adviser(hass, entry, visits, site)
         self.lanes = Lanes(hass, entry, visits, self.adviser.async_consult)
         self._casting = self.performer.casting
@@ -54,10 +54,7 @@ class Director:
         if zone == (left := visit.zone):
             return
         now, card, earlier = time.time(), visit.card, visit.visited
-        back = any(
-            stay.zone_id == zone and now - (stay.exited_at or 0) < DEBOUNCE_SECONDS
-            for stay in visit.stays
-        )
+        back = visit.just_left(zone, now - DEBOUNCE_SECONDS)
         for decision in self.lanes.at(Place(visit.id, left)):
             if decision.card is card:
                 decision.hold(DEBOUNCE_SECONDS)
@@ -144,7 +141,7 @@ class Director:
     @callback
     def async_resume(self, visit: Visit) -> None:
         """Give options to the cards whose decision a restart cut short."""
-        for card in filter(None, (*visit.cards.values(), visit.incident)):
+        for card in filter(None, (visit.card, visit.incident)):
             if card.thinking:
                 scene = self._site.value.named(card.playbook, card.zone)
                 self.performer.async_offer_defaults(visit, card, scene)
@@ -183,42 +180,44 @@ class Director:
         place, last = Place(visit.id, scene.zone), visit.cards.get(scene.zone)
         self._async_cast(visit, scene.zone)
         self._visits.async_narrate(visit, "entered", title=scene.title)
+        card = self._async_foreseen(place, scene)
         if back and last and last.playbook == scene.id:
-            self._async_carry_on(visit)
-            return
-        visit.moments[scene.id] = []
-        ahead = next(
-            (
-                guess
-                for guess in self.lanes.at(place)
-                if guess.scene == scene and guess.premise
-                if guess.premise == self.adviser.async_premise(guess)
-            ),
-            None,
-        )
+            held = any(decision.card is last for decision in self.lanes.at(place))
+            card = last if held or not last.thinking else card
         self.lanes.async_drop(
-            lambda d: d.place == place and d is not ahead and not d.arrived.is_set()
+            lambda d: d.place == place and d.card is not card and not d.arrived.is_set()
         )
-        card = visit.cards[scene.zone] = (
-            ahead.card if ahead else Card(scene.id, scene.zone)
-        )
-        if ahead is None:
+        visit.cards[scene.zone] = card or Card(scene.id, scene.zone)
+        if visit.card is not last:
+            visit.moments[scene.id] = []
+        if card:
+            self._async_carry_on(visit)
+        else:
             self._async_decide(
-                Decision(self.performer, visit, card, scene, Cause.ENTRY)
+                Decision(self.performer, visit, visit.card, scene, Cause.ENTRY)
             )
-            return
-        metrics.LOOK_AHEADS.labels("committed").inc()
-        self._allowance.repay()
-        self._allowance.earn()
-        ahead.premise, card.thinking = None, True
-        ahead.commit()
+
+    @callback
+    def _async_foreseen(self, place: Place, scene: Playbook) -> Card | None:
+        """Return the card that was prepared ahead, if its context still holds."""
+        for guess in self.lanes.at(place):
+            if guess.scene == scene and guess.premise == self.adviser.async_premise(
+                guess
+            ):
+                return guess.card
+        return None
 
     @callback
     def _async_carry_on(self, visit: Visit) -> None:
+        """Release what was held for the card that the visitor has come to."""
         card = visit.card
         held = [d for d in self.lanes.at(Place(visit.id, card.zone)) if d.card is card]
         card.thinking = card.thinking and bool(held)
         for decision in held:
+            if decision.premise:
+                metrics.LOOK_AHEADS.labels("committed").inc()
+                self._allowance.repay()
+                decision.premise = None
             decision.commit()
 
     @callback
@@ -249,7 +248,8 @@ class Director:
     def _async_pass_robots_on(self) -> None:
         for session_id, zone in self._casting.review():
             if visit := self._visits.get(session_id):
-                card = visit.card if visit.zone == zone else visit.incident
+                incident = visit.incident and visit.incident.zone == zone
+                card = visit.incident if incident else visit.cards.get(zone)
                 scene = self._site.value.named(card.playbook if card else "", zone)
                 self.performer.async_play_steps(visit, zone, scene.default.robot)
 
@@ -258,14 +258,15 @@ class Director:
         if (people := PEOPLE.async_get(self._hass)) is None:
             return
         journey = self._site.value
+        recently = time.time() - DEBOUNCE_SECONDS
         for person in people.crowd().people:
             visit = self._visits.get(person.session_id) if person.session_id else None
             zone = visit and heading_for(person, journey.floor, visit.zone)
-            if not visit or not zone or self.lanes.at(Place(visit.id, zone)):
+            if not visit or not zone or visit.just_left(zone, recently):
                 continue
-            if self._allowance.borrow():
+            if not self.lanes.at(Place(visit.id, zone)) and self._allowance.borrow():
                 scene = journey.scene(zone, visit.visited)
-                card = Card(scene.id, zone)
+                card = Card(scene.id, zone, thinking=True)
                 guess = Decision(self.performer, visit, card, scene, Cause.ENTRY)
                 guess.premise = self.adviser.async_premise(guess)
                 guess.hold(AHEAD_SECONDS)

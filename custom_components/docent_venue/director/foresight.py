@@ -41,8 +41,9 @@ class Allowance:
         return True
 
     def repay(self) -> None:
-        """Take back the price of a guess that was right."""
-        self._saved = min(self._saved + 1, MAX_SAVED)
+        """Take back the price of a guess that was right, and count its decision."""
+        self._saved += 1
+        self.earn()
 
     def earn(self) -> None:
         """Count a decision that a visitor saw."""

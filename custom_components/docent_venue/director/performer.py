@@ -8,10 +8,11 @@ from typing import Any
 
 from custom_components.docent.ask.output_filter import async_filter_output
 from custom_components.docent.contracts.fleet import FLEET, Command, Priority, Status
+from custom_components.docent.site.reload import SitePart
 from homeassistant.core import HomeAssistant, callback
 from homeassistant.util.json import JsonObjectType
 
-from ..playbooks.journey import Playbook
+from ..playbooks.journey import Journey, Playbook
 from ..visit import Card, Message, Option, Visit
 from ..visits import Visits
 from ..words import Words
@@ -23,8 +24,11 @@ from .tools import CONTEXT_UPDATE, ROBOT_COMMAND, SHOW_MESSAGE
 class Performer:
     """The only writer of messages and options, and the only way to the fleet."""
 
-    def __init__(self, hass: HomeAssistant, visits: Visits) -> None:
+    def __init__(
+        self, hass: HomeAssistant, visits: Visits, site: SitePart[Journey]
+    ) -> None:
         self._hass = hass
+        self._site = site
         self._visits = visits
         self.casting = Casting(partial(FLEET.async_get, hass), time.monotonic)
         self.tally = Tally()
@@ -109,6 +113,7 @@ class Performer:
         if ack.status not in (Status.ACCEPTED, Status.DONE):
             raise RefusalError(ack.reason or ack.status)
         if visit:
+            self.casting.commanded(Place(visit.id, zone), ack.command_id)
             self._visits.async_narrate(visit, "robot", name=robot.name, does=capability)
         return {"command_id": ack.command_id, "status": ack.status}
 
@@ -126,7 +131,8 @@ class Performer:
             self.async_show_message(visit, card, text, arguments.get("media"))
         else:
             labels = self._async_filter(arguments["options"])
-            self.async_show_options(visit, card, [Option(label) for label in labels])
+            scene = self._site.value.named(card.playbook, card.zone)
+            self.async_show_options(visit, card, [_option(scene, w) for w in labels])
         return {"status": Status.DONE}
 
     @callback
@@ -135,3 +141,11 @@ class Performer:
         if words := [Words.plain(text) for text in passed if text]:
             return words
         raise RefusalError("filtered")
+
+
+def _option(scene: Playbook, label: Words) -> Option:
+    """Keep the playbook's name for an option that a model took from it."""
+    for key, choice in scene.options.items():
+        if label.en in (choice.label.en, choice.label.ko):
+            return Option(choice.label, key)
+    return Option(label)

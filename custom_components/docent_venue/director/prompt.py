@@ -66,14 +66,17 @@ def instructions(persona: str, scene: Playbook, language: str) -> str:
 
 
 def live_state(
-    decision: Decision, robot: RobotView | None, surroundings: Surroundings
+    decision: Decision,
+    robot: RobotView | None,
+    surroundings: Surroundings,
+    posture: str | None,
 ) -> str:
     """Return the message, which holds no id of the visit or its tablet."""
     visit, language = decision.visit, decision.visit.language
     arriving = decision.cause is Cause.ENTRY
     visited = visit.visited[:-1] if arriving and not decision.premise else visit.visited
     messages = list(visit.messages)
-    if decision.said and messages and messages[-1].text.en == decision.said:
+    if decision.said and messages and messages[-1].text.say(language) == decision.said:
         messages.pop()
     if arriving:
         # What the visitor told us carries over to a new zone; our own lines need not.
@@ -86,7 +89,7 @@ def live_state(
             said=decision.said,
             theme=visit.theme,
             **visit.traits,
-            posture=visit.posture,
+            posture=posture or visit.posture,
             visited=visited[-RECENT_ZONES:],
             time=surroundings.time_of_day,
             weather=surroundings.condition,

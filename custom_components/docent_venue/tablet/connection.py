@@ -15,6 +15,7 @@ from homeassistant.util.json import json_loads_object
 
 from ..signals import SCREEN_CHANGED, STORY_CHANGED, Intent
 from ..venue import Venue
+from ..visit import MAX_RECEIPTS
 from .credentials import Credentials
 from .requests import Outcome, async_handle
 from .screen import async_screen
@@ -24,7 +25,7 @@ NOT_ENROLLED = 4401
 """The close code after which a page forgets its key."""
 RATE_WINDOW = 5
 MAX_REQUESTS = 30
-"""In each window. Further ones are answered as busy, except a stop."""
+"""In each window. Further ones are answered as busy."""
 
 
 class Connection:
@@ -44,7 +45,9 @@ class Connection:
         self._credentials = credentials
         self._key = key
         self._outdated = asyncio.Event()
-        self._recent: deque[float] = deque(maxlen=MAX_REQUESTS)
+        self._requests: deque[float] = deque(maxlen=MAX_REQUESTS)
+        self._stops: deque[float] = deque(maxlen=MAX_REQUESTS)
+        self._shown: deque[str] = deque(maxlen=MAX_RECEIPTS)
 
     @property
     def _parting(self) -> int | None:
@@ -62,7 +65,7 @@ class Connection:
         tablet.async_changed()
         drawing = hass.async_create_background_task(self._async_draw(), "tablet")
         try:
-            with suppress(ConnectionError, ValueError):
+            with suppress(ConnectionError, TimeoutError, ValueError):
                 async for frame in self._socket:
                     if frame.type is not WSMsgType.TEXT or self._parting:
                         break
@@ -101,26 +104,30 @@ class Connection:
             self._async_wake()
             return {"type": "pong"}
         if kind == "shown":
-            self._async_shown(message.get("id"))
+            self._async_shown(str(message.get("id")))
             return None
-        flooding = (
-            len(self._recent) == MAX_REQUESTS and self._recent[0] > now - RATE_WINDOW
-        )
-        if flooding and kind != Intent.STOP_ROBOTS:
+        # Stops have an allowance of their own, so that no flood of taps can block one.
+        recent = self._stops if kind == Intent.STOP_ROBOTS else self._requests
+        if len(recent) == MAX_REQUESTS and recent[0] > now - RATE_WINDOW:
             outcome = Outcome.BUSY
         else:
-            self._recent.append(now)
+            recent.append(now)
             outcome = async_handle(self._venue, self._tablet, message)
-        return {"type": "ack", "id": message.get("id"), "outcome": outcome}
+        return {"type": "ack", "id": str(message.get("id")), "outcome": outcome}
 
     @callback
-    def _async_shown(self, shown: Any) -> None:
+    def _async_shown(self, shown: str) -> None:
         """Pass on that the page has drawn a message or a set of options."""
         visit = self._venue.visits.on(self._tablet.id)
-        if visit and (
-            visit.offered(shown)
-            or any(m.id == shown and not m.mine for m in visit.messages)
+        if (
+            visit
+            and shown not in self._shown
+            and (
+                visit.offered(shown)
+                or any(m.id == shown and not m.mine for m in visit.messages)
+            )
         ):
+            self._shown.append(shown)
             self._venue.visits.async_publish(
                 visit, f"tablet/{visit.tablet_id}/ack", {"id": shown, "status": "shown"}
             )

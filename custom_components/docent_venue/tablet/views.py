@@ -23,11 +23,12 @@ SOCKET_PATH = f"/api/{DOMAIN}/tablet"
 
 MAX_BYTES = 4096
 HELLO_SECONDS = 5
-HEARTBEAT_SECONDS = 10
+SILENCE_SECONDS = 15
+"""A page pings every two seconds."""
 MAX_STRANGERS = 100
 """Sockets that have not shown a key yet."""
 MAX_CONNECTIONS = 8
-"""For one tablet. After a Wi-Fi drop, its dead sockets linger for a heartbeat."""
+"""For one tablet. After a Wi-Fi drop, its dead sockets linger until they time out."""
 
 _CSP = "Content-Security-Policy"
 _PAGE_HEADERS = {
@@ -114,7 +115,7 @@ class SocketView(HomeAssistantView):
             raise web.HTTPTooManyRequests
         hass = request.app[KEY_HASS]
         socket = web.WebSocketResponse(
-            heartbeat=HEARTBEAT_SECONDS,
+            receive_timeout=SILENCE_SECONDS,
             max_msg_size=MAX_BYTES,
             compress=False,
             timeout=1,

@@ -25,7 +25,7 @@ async function enrol(code) {
   try {
     const body = JSON.stringify({ code });
     const response = await fetch("/api/docent_venue/enrol", { method: "POST", body });
-    if (!response.ok) return response.status === 403 ? "badCode" : "unreachable";
+    if (!response.ok) return [400, 403].includes(response.status) ? "badCode" : "unreachable";
     const { tablet_id, key } = await response.json();
     keep(tablet_id, key);
   } catch {

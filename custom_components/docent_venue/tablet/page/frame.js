@@ -20,6 +20,7 @@ async function stopRobots(app) {
 function askToEnd(app) {
   if (!app.screen?.session_id) return app.reset();
   const erase = async () => {
+    app.link.withdraw(({ type }) => ["option", "text"].includes(type));
     if ((await app.send({ type: "erase" })) === "accepted") app.toast(t("erased"));
   };
   const finish = () => app.send({ type: "finish" });

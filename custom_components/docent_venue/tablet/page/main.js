@@ -50,7 +50,8 @@ class App {
   /** Send a request for the visit on screen, and tell the visitor if it failed. */
   async send(message) {
     const outcome = await this.link.request({ ...message, session_id: this.screen?.session_id });
-    if (!["accepted", "withdrawn"].includes(outcome)) toast(t(outcome));
+    const failed = !["accepted", "withdrawn"].includes(outcome);
+    if (failed && !["erase", "done"].includes(message.type)) toast(t(outcome));
     return outcome;
   }
 

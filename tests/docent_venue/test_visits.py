@@ -1,0 +1,200 @@
+"""A visit's life: its entities, a restart, idleness, and the end as a barrier."""
+
+from datetime import timedelta
+import json
+
+import pytest
+from pytest_homeassistant_custom_component.common import async_fire_time_changed
+
+from custom_components.docent.contracts.diaries import DIARIES
+from custom_components.docent_venue.diaries import MAX_LENGTH
+from homeassistant.util import dt as dt_util
+from homeassistant.util.ulid import ulid_to_bytes
+from tests.waiting import eventually
+
+from .fixtures import CAFE_OPTIONS, command, message, options, reads, reply, shows
+
+VISITS, SHELF = "docent_venue.visits", "docent_venue.diaries"
+
+pytestmark = pytest.mark.usefixtures("people", "fleet")
+
+
+async def restart(hass, hall, tablet, meanwhile=lambda: None):
+    await hass.config_entries.async_unload(hall.entry.entry_id)
+    await tablet.async_until(lambda: not tablet.screen)
+    meanwhile()
+    await hass.config_entries.async_setup(hall.entry.entry_id)
+    await tablet.async_until(lambda: tablet.screen)
+
+
+def sensors(hass):
+    return {
+        state.entity_id.removeprefix("sensor.tablet_01_"): state.state
+        for state in hass.states.async_all("sensor")
+        if state.entity_id.startswith("sensor.tablet_01_")
+    }
+
+
+async def diary(tablet):
+    await tablet.async_request("finish")
+    return await tablet.async_until(lambda: tablet.screen.get("diary"))
+
+
+async def test_the_session_device_fills_and_empties(hass, hall):
+    count = len(hass.states.async_all())
+    tablet = await hall.visit(zone="home", mood="excited", theme="work")
+    hall.enter(tablet, "cafe")
+    assert len(ulid_to_bytes(tablet.session)) == 16
+    assert (
+        sensors(hass).items()
+        >= {
+            "session": tablet.session,
+            "mood": "excited",
+            "theme": "work",
+            "zone": "cafe",
+            "zone_history": "home, cafe",
+            "tracking": "bound",
+        }.items()
+    )
+    home, cafe = hass.states.get("sensor.tablet_01_zone_history").attributes["stays"]
+    assert home["exited_at"] == cafe["entered_at"]
+
+    await tablet.async_request("erase")
+    assert set(sensors(hass).values()) == {"unknown"}
+    assert "zone_id" not in hass.states.get("event.tablet_01_zone_change").attributes
+    assert len(hass.states.async_all()) == count
+
+
+async def test_a_restart_resumes_the_visit_and_its_options(hass, hall, model, people):
+    model.script(
+        [reply(options("Tea", "Cake"), message("Hello")), reply(message("Here"))]
+    )
+    tablet = await hall.visit(zone="cafe", language="ko", mood="tired")
+    await hall.settled()
+    await shows(tablet, ["Tea", "Cake"])
+    before = sensors(hass), tablet.options
+    await restart(hass, hall, tablet, people.bindings.clear)
+    await eventually(lambda: people.bindings)
+    hall.publish("vision/binding/update", session_id=tablet.session)
+    assert (sensors(hass), tablet.options) == before
+    assert tablet.screen["language"] == "ko"
+    await tablet.async_tap("Cake")
+    await reads(tablet, "Here")
+
+
+async def test_a_restart_during_a_decision_leaves_options(hass, hall, model, fleet):
+    model.script([{"hang": True}])
+    tablet = await hall.visit(zone="cafe")
+    await restart(hass, hall, tablet)
+    await shows(tablet, CAFE_OPTIONS)
+    assert not fleet.commands
+
+
+async def test_rules_only_survives_a_restart(hass, hall):
+    await hall.rules_only()
+    await hass.config_entries.async_reload(hall.entry.entry_id)
+    assert hall.state("switch.venue_rules_only") == "on"
+
+
+@pytest.mark.parametrize(("seconds", "view"), [(570, "visit"), (601, "welcome")])
+async def test_idleness_asks_and_then_erases(hass, hall, hass_storage, seconds, view):
+    def age():
+        hass_storage[VISITS]["data"]["visits"][0]["active_at"] -= seconds
+
+    tablet = await hall.visit()
+    await restart(hass, hall, tablet, age)
+    await tablet.async_until(lambda: tablet.screen.get("dozing", True))
+    assert tablet.screen["view"] == view
+    if view == "visit":
+        await tablet.async_request("here")
+        await tablet.async_until(lambda: not tablet.screen["dozing"])
+    else:
+        assert hall.topic("session/end")[0]["reason"] == "idle"
+
+
+async def test_the_end_is_a_barrier(hall, model, fleet):
+    model.script([reply(options("Late"), command())])
+    tablet = await hall.visit(zone="park")
+    await hall.action("raise_incident", incident="pet")
+    await hall.action("end_session", session_id=tablet.session, erase=True)
+    assert await hall.open_decisions() == 0
+    assert [fleet.serving(robot) for robot in fleet.views] == [None, None]
+    hall.enter(tablet, "cafe")
+    await tablet.async_until(lambda: tablet.screen["view"] == "welcome")
+    assert not fleet.commands
+    assert hall.published[-2].topic == "session/end"
+
+
+async def test_typed_words_outlive_nothing(hass, hall, model, hass_storage):
+    model.script(
+        [reply(options("A")), reply(message("You said MARKER"), options("MARKER"))]
+    )
+    tablet = await hall.visit(zone="cafe")
+    await tablet.async_request("text", text="MARKER")
+    await reads(tablet, "You said MARKER")
+    await hall.settled()
+    async_fire_time_changed(hass, dt_util.utcnow() + timedelta(seconds=2))
+    await eventually(lambda: "You said MARKER" in json.dumps(hass_storage[VISITS]))
+    assert "MARKER" not in str([state.as_dict() for state in hass.states.async_all()])
+
+    model.script([])
+    asked = len(model.prompts)
+    await diary(tablet)
+    await tablet.async_request("done")
+    tablet.session = await tablet.async_start()
+    hall.enter(tablet, "cafe")
+    await hall.settled()
+    assert len(model.prompts) == asked + 2
+    for place in (list(model.prompts)[asked:], tablet.screen, hass_storage):
+        assert "MARKER" not in str(place)
+
+
+@pytest.mark.parametrize(
+    ("answer", "expected"),
+    [
+        ({"text": "We had tea."}, "We had tea."),
+        (
+            {"text": "x" * (MAX_LENGTH + 1)},
+            "We stopped at the cafe. It was a good day.",
+        ),
+        ({"status": 401}, "We stopped at the cafe. It was a good day."),
+    ],
+)
+async def test_the_diary_is_the_models_or_the_playbooks(hall, model, answer, expected):
+    tablet = await hall.visit(zone="cafe")
+    await hall.settled()
+    model.script([answer])
+    assert await diary(tablet) == expected
+
+
+async def test_a_diary_is_collected_once_and_kept_a_week(hass, hall, hass_storage):
+    def age(days):
+        for page in hass_storage[SHELF]["data"].values():
+            page["written_at"] -= days * 86400
+
+    assert DIARIES.async_get(hass) is None
+    await hall.configure(diary_by_chat=True)
+    tablet = await hall.visit()
+    text, code = await diary(tablet), tablet.screen["code"]
+    await restart(hass, hall, tablet, lambda: age(6.9))
+    diaries = DIARIES.async_get(hass)
+    assert [diaries.redeem(c) for c in ("", code.lower(), code)] == [None, text, None]
+    await restart(hass, hall, tablet, lambda: age(0.2))
+    await eventually(lambda: hass_storage[SHELF]["data"] == {})
+
+
+async def test_a_diary_can_be_erased_too(hall, hass_storage):
+    tablet = await hall.visit()
+    await diary(tablet)
+    assert tablet.screen["code"] is None
+    await eventually(lambda: hass_storage.get(SHELF, {}).get("data"))
+    await tablet.async_request("erase")
+    await eventually(lambda: hass_storage[SHELF]["data"] == {})
+
+
+async def test_removing_the_venue_leaves_nothing(hass, hall, hass_storage):
+    await hall.visit(zone="cafe")
+    await hass.config_entries.async_remove(hall.entry.entry_id)
+    assert not hass_storage.keys() & {VISITS, SHELF}
+    assert hass_storage["docent_venue.tablets"]["data"] == {}
+    assert hall.topic("session/end")
