@@ -24,7 +24,7 @@ from .errors import AgentError, Reason
 from .issues import async_report_budget, async_report_model
 from .messages import Tokens
 from .providers.base import Model, Provider
-from .usage import Usage
+from .usage import ABANDONED, ANSWERED, Usage
 
 LIST_SECONDS = 15
 
@@ -104,7 +104,7 @@ class Account(DataUpdateCoordinator[list[Model]]):
     ) -> AsyncIterator[asyncio.Timeout]:
         """Surround one request, whose cost the provider notes in `tokens`."""
         began: float | None = None
-        failure: Failure | None = None
+        outcome: str = ABANDONED
         try:
             with self.provider.typed_errors():
                 async with (
@@ -116,16 +116,21 @@ class Account(DataUpdateCoordinator[list[Model]]):
                     began = self.hass.loop.time()
                     yield timeout
         except AgentError as err:
-            failure = err.failure
+            outcome = err.failure
             self._failed(model, err)
             raise
+        except asyncio.CancelledError:
+            if self.hass.loop.time() >= deadline:
+                outcome = Failure.TIMEOUT
+            raise
         else:
+            outcome = ANSWERED
             if self._last_failure:
                 LOGGER.info("%s answers again", self.name)
             self._last_failure = None
         finally:
             if began is not None:
-                self.usage.async_record(tokens, self.hass.loop.time() - began, failure)
+                self.usage.async_record(tokens, self.hass.loop.time() - began, outcome)
 
     def _failed(self, model: str, error: AgentError) -> None:
         if error.failure is not self._last_failure:

@@ -61,6 +61,10 @@ def _current_models(entry: AgentsConfigEntry) -> list[str]:
     return [model.id for model in entry.runtime_data.data if not model.retiring]
 
 
+def _distance(name: str, wanted: str) -> tuple[bool, bool]:
+    return name != wanted, not name.startswith(wanted)
+
+
 class AgentFlow(ConfigSubentryFlow):
     """Add or change an agent."""
 
@@ -89,7 +93,8 @@ class AgentFlow(ConfigSubentryFlow):
         if entry.state is not ConfigEntryState.LOADED:
             return self.async_abort(reason="entry_not_loaded")
         preset, listed = PRESETS[entry.data[CONF_PROVIDER]], _current_models(entry)
-        usual = listed[0] if listed and preset.model not in listed else preset.model
+        # A list may know the preset's model only by a dated name.
+        usual = min(listed, key=lambda name: _distance(name, preset.model), default="")
         models = model_selector(entry)
         apis = {api.id: api.name for api in llm.async_get_apis(self.hass)}
         settings[CONF_LLM_HASS_API] = [

@@ -23,6 +23,9 @@ STORAGE_VERSION = 1
 PUBLISH_SECONDS = 1
 SAVE_SECONDS = 10
 
+ANSWERED = "ok"
+ABANDONED = "abandoned"
+
 _REQUESTS = Counter(
     "docent_llm_requests",
     "Requests to a model, by outcome",
@@ -97,10 +100,8 @@ class Usage:
         await self._store.async_save(self._stored())
 
     @callback
-    def async_record(
-        self, tokens: Tokens, seconds: float, failure: Failure | None
-    ) -> None:
-        """Count one request."""
+    def async_record(self, tokens: Tokens, seconds: float, outcome: str) -> None:
+        """Count one request, whose outcome is a Failure, ANSWERED or ABANDONED."""
         totals = self.totals
         totals.requests += 1
         totals.input_tokens += tokens.input
@@ -110,10 +111,10 @@ class Usage:
         totals.day = _today()
         for kind in ("input", "cached", "output"):
             _TOKENS.labels(self._provider, kind).inc(getattr(tokens, kind))
-        _REQUESTS.labels(self._provider, failure or "ok").inc()
-        if failure:
-            totals.failures[failure] = totals.failures.get(failure, 0) + 1
-        else:
+        _REQUESTS.labels(self._provider, outcome).inc()
+        if isinstance(outcome, Failure):
+            totals.failures[outcome] = totals.failures.get(outcome, 0) + 1
+        elif outcome == ANSWERED:
             self.latency = seconds
             _LATENCY.labels(self._provider).observe(seconds)
         self._publisher.async_schedule_call()

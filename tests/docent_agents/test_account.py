@@ -10,7 +10,7 @@ from pytest_homeassistant_custom_component.components.diagnostics import (
     get_diagnostics_for_config_entry,
 )
 
-from custom_components.docent.ask import Failure
+from custom_components.docent.ask import Exchange, Failure
 from custom_components.docent_agents import attempts
 from custom_components.docent_agents.errors import seconds_to_wait
 from docent_toolkit.rehearsal.model.dialect import MODEL, SPARE_MODEL
@@ -123,6 +123,16 @@ async def test_a_paused_search_goes_on(hass, model):
     assert kinds == ["server_tool_use", "web_search_tool_result", "text"]
 
 
+async def test_claude_caches_the_history_but_not_the_live_state(hass, agent_id, model):
+    model.script([calls(("wave", {})), {"text": "Waved."}])
+    await ask(hass, agent_id, tools=[Tool("wave")], history=[Exchange("Old", "Older")])
+    marks = [
+        ["cache_control" in message["content"][-1] for message in body["messages"]]
+        for body in model.requests
+    ]
+    assert marks == [[False, True, False], [False, True, False, False, False]]
+
+
 async def test_glm_learns_that_thinking_cannot_be_off(hass, model):
     agent_id = await add_agent(hass, model, "glm")
     await ask(hass, agent_id)
@@ -189,6 +199,9 @@ async def test_the_limit_on_calls_can_be_raised(hass, agent_id, model):
     for turn in turns:
         turn.cancel()
     await asyncio.wait(turns)
+    shown = await sensors(hass)
+    assert (shown["requests"], shown["failures"]) == ("8", "0")
+    assert shown["latency"] == "unknown"
 
 
 async def test_a_repair_replaces_a_retired_model(hass, agent_id, model):

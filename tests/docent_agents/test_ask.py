@@ -213,6 +213,20 @@ async def test_a_busy_room_cannot_starve_a_visitor(hass, any_agent, model):
     assert {answer.text for answer in answers} == {"Free again."}
 
 
+async def test_background_work_leaves_room_for_chat(hass, agent_id, model):
+    model.script([*[{"hang": True}] * 3, {"text": "Hello."}])
+    turns = [
+        asyncio.create_task(ask(hass, agent_id, urgency=Urgency.BACKGROUND))
+        for _ in range(6)
+    ]
+    await eventually(lambda: len(model.prompts) == 3)
+    assert (await ask(hass, agent_id)).text == "Hello."
+    assert len(model.prompts) == 4
+    for turn in turns:
+        turn.cancel()
+    await asyncio.wait(turns)
+
+
 async def test_the_prefix_ignores_the_order_of_tools(hass, agent_id, model):
     tools = [walk_tool(), Tool("wave")]
     model.script([{"text": "Ok"}])

@@ -93,6 +93,19 @@ async def test_words_history_and_pictures(hass, agent_id, model):
     assert model.requests[-1].get("store") in (None, False)
 
 
+async def test_a_connection_is_used_again(hass, agent_id, provider, monkeypatch):
+    peers, read = set(), DIALECTS[provider].read
+
+    def noting(self, request, body):
+        peers.add(request.transport.get_extra_info("peername"))
+        return read(self, request, body)
+
+    monkeypatch.setattr(DIALECTS[provider], "read", noting)
+    for _ in range(5):
+        await ask(hass, agent_id)
+    assert len(peers) < 5
+
+
 async def test_each_stop_reason(hass, agent_id, model, provider):
     for stop, expected in STOPS[provider].items():
         model.prompts.clear()

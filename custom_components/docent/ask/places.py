@@ -20,7 +20,7 @@ _ACCOUNTS: HassKey[dict[str, Places]] = HassKey(f"{DOMAIN}_places")
 
 
 class Places:
-    """A semaphore that serves the most urgent first and keeps a place for visitors."""
+    """A semaphore that serves the most urgent first and keeps a place for them."""
 
     def __init__(self, limit: int = DEFAULT_PLACES) -> None:
         self.limit = limit
@@ -59,10 +59,13 @@ class Places:
                     ticket.set_result(None)
 
     def _has_room(self, urgency: Urgency) -> bool:
-        if len(self._holders) >= self.limit:
-            return False
-        others = sum(held < Urgency.VISITOR for held in self._holders.values())
-        return urgency is Urgency.VISITOR or others < max(1, self.limit - 1)
+        # Each urgency, with those below it, leaves a place for each one above.
+        return all(
+            sum(held <= level for held in self._holders.values())
+            < max(1, self.limit - (Urgency.VISITOR - level))
+            for level in Urgency
+            if level >= urgency
+        )
 
 
 @callback

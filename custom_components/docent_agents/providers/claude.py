@@ -76,9 +76,12 @@ class Claude(Provider):
         if request.system.strip():
             body["system"] = [{"type": "text", "text": request.system, **_CACHE}]
         # The newest message holds live state, so the history's cache ends before it.
-        if len(messages) > 1 and isinstance(request.messages[-1], UserMessage):
-            *blocks, last = messages[-2]["content"]
-            messages[-2]["content"] = [*blocks, last | _CACHE]
+        if newest := max(
+            index
+            for index, message in enumerate(messages)
+            if message["role"] == "user" and message["content"][-1]["type"] == "text"
+        ):
+            messages[newest - 1]["content"][-1] |= _CACHE
         tools: list[dict[str, Any]] = [
             {
                 "name": tool.name,

@@ -1,6 +1,8 @@
 """Any server that speaks OpenAI's Chat Completions API."""
 
-from collections.abc import Iterator
+import asyncio
+from collections.abc import AsyncIterator, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from http import HTTPStatus
 import json
@@ -27,6 +29,24 @@ _STOPS = {
     "sensitive": Stop.REFUSED,
 }
 _BREAKDOWNS = ("error", "network_error")
+_END_SECONDS = 0.05
+
+
+class _WholeStream[T](openai.AsyncStream[T]):
+    """Reads a response to its end, so that its connection can serve the next request.
+
+    The library hangs up at `[DONE]`, which costs a TLS handshake every time.
+    """
+
+    @override
+    async def _iter_events(self) -> AsyncIterator[Any]:
+        events = super()._iter_events()
+        async for event in events:
+            if event.data.startswith("[DONE]"):
+                with suppress(TimeoutError, openai.APIConnectionError):
+                    async with asyncio.timeout(_END_SECONDS):
+                        await anext(events, None)
+            yield event
 
 
 class Compatible(OpenAIAccount):
@@ -43,12 +63,15 @@ class Compatible(OpenAIAccount):
 
     @override
     async def async_reply(self, request: Request, reply: Reply) -> None:
-        body = self._body(request)
-        model, messages = body.pop("model"), body.pop("messages")
+        body = self._body(request) | {"stream": True}
         stream = await self._async_open(
             request,
-            lambda thinking: self._completions.create(
-                model=model, messages=messages, stream=True, extra_body=body | thinking
+            lambda thinking: self._client.post(
+                "/chat/completions",
+                body=body | thinking,
+                cast_to=ChatCompletionChunk,
+                stream=True,
+                stream_cls=_WholeStream[ChatCompletionChunk],
             ),
         )
         reader = _Reader(reply)

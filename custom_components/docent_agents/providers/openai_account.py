@@ -61,7 +61,6 @@ class OpenAIAccount(Provider):
             timeout=LIBRARY_TIMEOUT,
         )
         # The library imports these on first use, which must not be in the event loop.
-        self._completions = self._client.chat.completions
         self._responses = self._client.responses
         self._images = self._client.images
         self._fussy: set[str] = set()
