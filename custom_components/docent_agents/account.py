@@ -14,6 +14,7 @@ from homeassistant.exceptions import ConfigEntryAuthFailed
 from homeassistant.helpers.update_coordinator import DataUpdateCoordinator, UpdateFailed
 
 from .const import (
+    CONF_BASE_URL,
     CONF_CONCURRENT_CALLS,
     CONF_DAILY_TOKENS,
     CONF_PROVIDER,
@@ -23,6 +24,7 @@ from .const import (
 from .errors import AgentError, Reason
 from .issues import async_report_budget, async_report_model
 from .messages import Tokens
+from .providers import PRESETS
 from .providers.base import Model, Provider
 from .usage import ABANDONED, ANSWERED, Usage
 
@@ -81,6 +83,13 @@ class Account(DataUpdateCoordinator[list[Model]]):
             raise kind(
                 translation_domain=DOMAIN, translation_key=err.translation_key
             ) from err
+
+    @property
+    def manufacturer(self) -> str | None:
+        """Return the provider's name, unless someone else's server speaks for it."""
+        data = self.config_entry.data
+        preset = PRESETS[data[CONF_PROVIDER]]
+        return preset.name if data[CONF_BASE_URL] == preset.base_url else None
 
     @property
     def over_budget(self) -> bool:

@@ -19,14 +19,12 @@ from .const import (
     CONF_EFFORT,
     CONF_FALLBACK_MODEL,
     CONF_MAX_TOKENS,
-    CONF_PROVIDER,
     CONF_WEB_SEARCH,
     DEFAULT_MAX_TOKENS,
     DOMAIN,
 )
 from .history import read_pictures, split_clock, to_messages
 from .messages import Effort, Message, Request, UserMessage
-from .providers import PRESETS
 from .tool_loop import ToolLoop, tool_specs
 
 # Ending just before the caller gives up lets the request be counted as timed out.
@@ -59,7 +57,7 @@ class AgentEntity(Entity):
         self._attr_device_info = DeviceInfo(
             identifiers={(DOMAIN, agent.subentry_id)},
             name=agent.title,
-            manufacturer=PRESETS[entry.data[CONF_PROVIDER]].name,
+            manufacturer=entry.runtime_data.manufacturer,
             model=agent.data[CONF_MODEL],
             entry_type=DeviceEntryType.SERVICE,
         )

@@ -18,8 +18,7 @@ from homeassistant.helpers.dispatcher import async_dispatcher_connect
 from homeassistant.helpers.entity_platform import AddConfigEntryEntitiesCallback
 
 from .account import AgentsConfigEntry
-from .const import CONF_PROVIDER, DOMAIN
-from .providers import PRESETS
+from .const import DOMAIN
 from .usage import Usage
 
 PARALLEL_UPDATES = 0
@@ -93,7 +92,7 @@ class UsageSensor(SensorEntity):
             identifiers={(DOMAIN, entry.entry_id)},
             translation_key="account",
             translation_placeholders={"account": entry.title},
-            manufacturer=PRESETS[entry.data[CONF_PROVIDER]].name,
+            manufacturer=entry.runtime_data.manufacturer,
             entry_type=DeviceEntryType.SERVICE,
         )
 
