@@ -7,10 +7,12 @@ import sys
 
 # Each has a module in `commands/` with `add_arguments(parser)` and `run(args)`.
 COMMANDS = {
+    "archive": "Build the release archive that HACS and the Marketplace install.",
     "bench": "Run a long measurement.",
     "check": "Validate a site folder.",
     "demo": "Start the example venue and chat bot on a real Home Assistant.",
     "track": "Replay recorded Frigate events through the tracker, as CSV.",
+    "install": "Install or update the suite in a configuration folder.",
 }
 
 

@@ -12,6 +12,7 @@ from homeassistant.helpers.typing import ConfigType
 from .ask.attachments import async_clear_attachments
 from .const import DOMAIN
 from .dashboard import async_setup_dashboard
+from .install.members import async_remove_members, async_update_members
 from .metrics import MetricsView
 from .site.reload import async_setup_reload
 
@@ -21,6 +22,9 @@ CONFIG_SCHEMA = cv.config_entry_only_config_schema(DOMAIN)
 async def async_setup(hass: HomeAssistant, config: ConfigType) -> bool:
     """Set up the shared action, the metrics and the dashboard strategy."""
     await async_clear_attachments(hass)
+    # Core sets up no member whose dependency has failed.
+    if not await async_update_members(hass):
+        return False
     async_setup_reload(hass)
     hass.http.register_view(MetricsView)
     await async_setup_dashboard(hass)
@@ -33,3 +37,8 @@ async def async_setup_entry(hass: HomeAssistant, entry: ConfigEntry) -> None:
 
 async def async_unload_entry(hass: HomeAssistant, entry: ConfigEntry) -> None:
     """Unload the entry."""
+
+
+async def async_remove_entry(hass: HomeAssistant, entry: ConfigEntry) -> None:
+    """Take away the members that the flow put in place."""
+    await async_remove_members(hass)

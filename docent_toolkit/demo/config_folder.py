@@ -25,7 +25,11 @@ def prepare(config: Path, port: int) -> None:
     for member in SUITE.glob("custom_components/docent*"):
         (members / member.name).unlink(missing_ok=True)
         (members / member.name).symlink_to(member)
+    bind_to_loopback(config, port)
 
+
+def bind_to_loopback(config: Path, port: int) -> None:
+    """Make a Home Assistant listen on loopback only, and fetch nothing."""
     storage = config / ".storage"
     if not storage.exists():
         storage.mkdir()

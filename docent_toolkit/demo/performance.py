@@ -3,9 +3,6 @@
 import asyncio
 from contextlib import AsyncExitStack
 import json
-import os
-from pathlib import Path
-import sys
 import time
 
 import aiohttp
@@ -20,6 +17,7 @@ from ..rehearsal.stage import Stage
 from ..rehearsal.world import World
 from . import config_folder
 from .broker import Broker
+from .core import Core
 from .flows import Flows
 from .home import USERNAME, Home
 from .parts import PARTS
@@ -28,7 +26,6 @@ from .scene import Options, Scene
 from .state import State
 
 RESTART_PAUSE = 2
-TURBOJPEG = "libturbojpeg.so.0"
 
 
 async def async_perform(options: Options) -> None:
@@ -37,7 +34,8 @@ async def async_perform(options: Options) -> None:
     if options.ready:
         options.ready.unlink(missing_ok=True)
     state = State(options.config)
-    core = _core(options, state)
+    core = Core(options.config, state.port("ha", 8123), state.folder / "core.log")
+    config_folder.prepare(options.config, core.port)
     async with AsyncExitStack() as stack:
         try:
             scene = await _async_set_scene(options, state, core, stack)
@@ -70,20 +68,6 @@ async def async_perform(options: Options) -> None:
                 for part in parts:
                     playing.create_task(part.async_play())
             await _async_supervise(scene, core)
-
-
-def _core(options: Options, state: State) -> Server:
-    config, port = options.config, state.port("ha", 8123)
-    config_folder.prepare(config, port)
-    # With the checkout on its path, core would not see the folder's own integrations.
-    env = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
-    # Core logs an error unless it finds this library, which comes with our Python.
-    if (libraries := Path(sys.base_prefix, "lib")).joinpath(TURBOJPEG).exists():
-        env.setdefault("LD_LIBRARY_PATH", str(libraries))
-    command = [sys.executable, "-P", "-m", "homeassistant", "--skip-pip", "-c"]
-    return Server(
-        "Home Assistant", [*command, config], port, state.folder / "core.log", env
-    )
 
 
 async def _async_set_scene(
