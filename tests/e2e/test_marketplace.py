@@ -32,7 +32,7 @@ sys.exit(main())
 """
 
 
-def github(releases):
+def github(releases):  # noqa: C901
     """Serve a repository whose releases are {tag: archive}, the newest last."""
     files = ["hacs.json", "README.md", MANIFEST]
     folders = sorted(
