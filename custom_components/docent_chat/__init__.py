@@ -12,17 +12,31 @@ from homeassistant.exceptions import ConfigEntryNotReady
 from homeassistant.helpers import config_validation as cv
 from homeassistant.helpers.event import async_track_time_interval
 from homeassistant.helpers.start import async_at_started
+from homeassistant.helpers.typing import ConfigType
 
 from .bot import Bot, BotEntry
 from .bridge import async_bridges
 from .const import CONF_BRIDGE, DOMAIN
-from .entity import async_register_bot
+from .entity import async_name_devices, async_register_bot
 from .features import async_start_features
 from .issues import async_clear_issues
+from .services import async_setup_services
 from .storage import storage_folder
 
 CONFIG_SCHEMA = cv.config_entry_only_config_schema(DOMAIN)
-PLATFORMS = [Platform.SWITCH]
+PLATFORMS = [
+    Platform.BINARY_SENSOR,
+    Platform.NOTIFY,
+    Platform.SELECT,
+    Platform.SENSOR,
+    Platform.SWITCH,
+]
+
+
+async def async_setup(hass: HomeAssistant, config: ConfigType) -> bool:
+    """Register the action."""
+    async_setup_services(hass)
+    return True
 
 
 async def async_setup_entry(hass: HomeAssistant, entry: BotEntry) -> None:
@@ -55,6 +69,7 @@ async def async_setup_entry(hass: HomeAssistant, entry: BotEntry) -> None:
 
 async def _async_follow(hass: HomeAssistant, entry: BotEntry) -> None:
     entry.runtime_data.refresh()
+    async_name_devices(entry.runtime_data)
 
 
 async def async_unload_entry(hass: HomeAssistant, entry: BotEntry) -> None:

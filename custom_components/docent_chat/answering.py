@@ -9,7 +9,10 @@ from typing import TYPE_CHECKING
 from weakref import WeakValueDictionary
 
 from custom_components.docent.ask import AskError, Question, async_ask
-from custom_components.docent.ask.output_filter import async_filter_output
+from custom_components.docent.ask.output_filter import (
+    async_filter_output,
+    async_get_filter,
+)
 from custom_components.docent.ask.persona import layered_instructions
 
 from .admission import Admission
@@ -171,7 +174,9 @@ class Answering:
         return Question(
             agent_id=prompt.agent_id,
             instructions=layered_instructions(
-                policy=policy, persona=bot.persona, admin="\n".join(admin)
+                policy=policy,
+                persona=bot.persona(prompt.request.language),
+                admin="\n".join(admin),
             ),
             text=prompt.text,
             history=prompt.history,
@@ -186,7 +191,10 @@ class Answering:
         # Markdown goes first, so that it cannot hide a number from the filter.
         if not self._bot.settings.limits.markdown:
             text = plain(text)
-        return async_filter_output(self._bot.hass, text)
+        totals = async_get_filter(self._bot.hass)
+        before, safe = totals.masked, async_filter_output(self._bot.hass, text)
+        self._bot.stats.counts["masked"] += totals.masked - before
+        return safe
 
     async def async_deliver(self, prompt: Prompt, text: str) -> None:
         """Filter and send an answer. The room's next request waits until it shows."""

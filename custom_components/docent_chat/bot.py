@@ -8,8 +8,10 @@ import logging
 import time
 from typing import Any
 
+from custom_components.docent.ask.persona import pick_persona
 from custom_components.docent.site.reload import SitePart
 from homeassistant.config_entries import ConfigEntry
+from homeassistant.const import STATE_UNAVAILABLE
 from homeassistant.core import HomeAssistant, callback
 from homeassistant.helpers.dispatcher import async_dispatcher_send
 from homeassistant.util.signal_type import SignalTypeFormat
@@ -135,6 +137,8 @@ class Bot:
                 self.spawn(self._async_close_room(room))
         offered = {TEXT, *(c for f in self.features for c in f.capabilities)}
         self.capabilities = [c for c in CAPABILITIES.values() if c in offered]
+        for feature in self.features:
+            feature.refresh()
         self.catalogue = Catalogue(c for f in self.features for c in f.commands())
         async_dispatcher_send(self.hass, RESHAPED.format(self.entry.entry_id))
         self._changed()
@@ -185,14 +189,20 @@ class Bot:
         """Return the conversation agent that answers."""
         return self.settings.engines[self.engine]
 
-    async def async_set_engine(self, name: str) -> None:
-        """Choose the engine for every room."""
-        await self.switchboard.async_set(BOT, {_ENGINE: name})
+    def engine_ready(self, name: str) -> bool:
+        """Return whether an engine's agent is there to be asked."""
+        state = self.hass.states.get(self.settings.engines[name])
+        return state is not None and state.state != STATE_UNAVAILABLE
 
-    @property
-    def persona(self) -> str:
+    async def async_set_engine(self, name: str) -> bool:
+        """Choose the engine for every room, unless it is not ready."""
+        if ready := self.engine_ready(name):
+            await self.switchboard.async_set(BOT, {_ENGINE: name})
+        return ready
+
+    def persona(self, language: Language) -> str:
         """Return the text of the bot's persona."""
-        return self._personas.value.get(self.settings.persona, "")
+        return pick_persona(self._personas.value, self.settings.persona, language)
 
     def wake_word(self, language: Language) -> str:
         """Return the wake word to show to someone."""

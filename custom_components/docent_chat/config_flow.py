@@ -11,6 +11,7 @@ from homeassistant.config_entries import (
     ConfigFlowResult,
     ConfigSubentryFlow,
     FlowType,
+    OptionsFlow,
 )
 from homeassistant.core import HomeAssistant, callback
 from homeassistant.helpers.selector import (
@@ -20,8 +21,17 @@ from homeassistant.helpers.selector import (
 )
 
 from .bridge import async_bridges
-from .const import CONF_BRIDGE, DOMAIN, SUBENTRY_ROOM
+from .const import (
+    CONF_BRIDGE,
+    CONF_CLAIM,
+    DOMAIN,
+    SUBENTRY_ENGINE,
+    SUBENTRY_ROOM,
+    SUBENTRY_RULE,
+)
 from .flows.bot import async_bot_schema, read_bot_form
+from .flows.limits import LimitsFlow
+from .flows.named import EngineFlow, RuleFlow
 from .flows.room import RoomFlow
 
 
@@ -52,7 +62,18 @@ class BotConfigFlow(ConfigFlow, domain=DOMAIN):
         cls, config_entry: ConfigEntry
     ) -> dict[str, type[ConfigSubentryFlow]]:
         """Return what can be added to a bot."""
-        return {SUBENTRY_ROOM: RoomFlow}
+        return {
+            SUBENTRY_ROOM: RoomFlow,
+            SUBENTRY_ENGINE: EngineFlow,
+            SUBENTRY_RULE: RuleFlow,
+        }
+
+    @staticmethod
+    @callback
+    @override
+    def async_get_options_flow(config_entry: ConfigEntry) -> OptionsFlow:
+        """Return the flow that changes the limits."""
+        return LimitsFlow()
 
     @override
     async def async_step_user(
@@ -87,7 +108,10 @@ class BotConfigFlow(ConfigFlow, domain=DOMAIN):
         if user_input is not None:
             values, errors = read_bot_form(user_input)
             if not errors:
+                claim = values[CONF_CLAIM]
                 return self.async_create_entry(
+                    description=CONF_CLAIM if claim else None,
+                    description_placeholders={"code": claim["code"]} if claim else None,
                     title=f"{self._bridge.title} bot",
                     data={CONF_BRIDGE: self._bridge.entry_id, **values},
                 )
@@ -101,6 +125,13 @@ class BotConfigFlow(ConfigFlow, domain=DOMAIN):
         errors: dict[str, str] = {}
         if user_input is not None:
             values, errors = read_bot_form(user_input)
+            if not errors and (claim := values[CONF_CLAIM]):
+                self.hass.config_entries.async_update_entry(
+                    entry, data=entry.data | values
+                )
+                return self.async_abort(
+                    reason=CONF_CLAIM, description_placeholders={"code": claim["code"]}
+                )
             if not errors:
                 return self.async_update_and_abort(entry, data_updates=values)
         return await self._async_form(

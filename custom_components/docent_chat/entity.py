@@ -33,6 +33,17 @@ def async_register_bot(bot: Bot) -> None:
     )
 
 
+@callback
+def async_name_devices(bot: Bot) -> None:
+    """Follow a renamed bot or room."""
+    registry, entry_id = dr.async_get(bot.hass), bot.entry.entry_id
+    names = {room_identifier(bot, room): room.label for room in bot.rooms}
+    for identifier, name in (names | {(DOMAIN, entry_id): bot.entry.title}).items():
+        device = registry.async_get_device_by_identifier(identifier, entry_id)
+        if device and device.name != name:
+            registry.async_update_device(device.id, name=name)
+
+
 class BotEntity(Entity):
     """An entity of a bot's device."""
 
@@ -69,7 +80,7 @@ class RoomEntity(BotEntity):
         self._attr_unique_id = f"{identifier[1]}_{description.key}"
         self._attr_device_info = dr.DeviceInfo(
             identifiers={identifier},
-            name=f"{room.ref} {room.name}",
+            name=room.label,
             manufacturer="Docent",
             model=f"{bot.bridge.traits.platform} room",
             serial_number=room.ref,

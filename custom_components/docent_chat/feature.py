@@ -48,6 +48,9 @@ class Feature:
     async def async_expire(self) -> None:
         """Delete what has outlived its time. This runs once a minute."""
 
+    def refresh(self) -> None:
+        """Follow a change of the bot's settings or subentries."""
+
     def commands(self) -> Iterable[Command]:
         """Return its share of the catalogue. This runs whenever settings change."""
         return ()
@@ -62,6 +65,9 @@ class Feature:
     def claim(self, request: Request) -> Claim | None:
         """Decide about a message that is no command, whether or not it is addressed."""
         return None
+
+    def overhear(self, request: Request) -> None:
+        """Take a person's message that called nobody and that nothing claimed."""
 
     async def async_prepare(self, prompt: Prompt) -> None:
         """Add context, pictures, tools or instructions to a turn."""

@@ -4,14 +4,23 @@ from homeassistant.config_entries import ConfigEntry
 from homeassistant.core import HomeAssistant, callback
 from homeassistant.util.hass_dict import HassKey
 
+from .ambient import Ambient
 from .bot import Bot
+from .claim import Claiming
+from .commands.built_in import BuiltInCommands
 from .const import DOMAIN
 from .feature import FeatureFactory
+from .house_tools import HouseTools
+from .rules import Rules
 from .short_memory import ShortMemory
 
 BUILT_IN: tuple[FeatureFactory, ...] = (
     ShortMemory,
-    # commands
+    Claiming,
+    BuiltInCommands,
+    Rules,
+    Ambient,
+    HouseTools,
     #
     # remembering, knowing and seeing
     #

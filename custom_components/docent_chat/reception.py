@@ -61,6 +61,12 @@ class Reception:
         """Return whether a message has come by lately."""
         return self._seen.count((room_id, message_id), math.inf) > 0
 
+    def take_command(self, user_id: str) -> bool:
+        """Count a command, unless someone who is no admin has sent too many."""
+        return user_id in self._bot.settings.admins or self._commands.take(
+            user_id, COMMANDS_A_MINUTE, 60
+        )
+
     def receive(self, message: Message) -> None:
         """Take a message. No fault in handling one may end the bridge's run."""
         if self._seen.take((message.room_id, message.id), 1, math.inf):
@@ -122,6 +128,9 @@ class Reception:
             or any(a.kind in _PICTURES for a in request.message.attachments)
         ):
             self._bot.answering.answer(request)
+        elif claim is None and not request.addressed:
+            for feature in self._bot.features:
+                feature.overhear(request)
 
     def _command(self, request: Request, match: Match) -> None:
         bot, user_id = self._bot, request.message.user_id
@@ -131,9 +140,7 @@ class Reception:
             bot, request, match.command
         ):
             bot.traces.end(trace, "not_allowed", Stage.POLICY)
-        elif user_id in bot.settings.admins or self._commands.take(
-            user_id, COMMANDS_A_MINUTE, 60
-        ):
+        elif self.take_command(user_id):
             bot.spawn(self._async_command(request, trace, match), trace)
         else:
             bot.traces.end(trace, "user_rate", Stage.ADMISSION)

@@ -32,6 +32,11 @@ class Room:
         """Return the short reference that commands and traces use."""
         return f"R{self.number:02}"
 
+    @property
+    def label(self) -> str:
+        """Return the name of its device."""
+        return f"{self.ref} {self.name}"
+
 
 class Rooms:
     """A bot's room subentries, joined with their switches."""

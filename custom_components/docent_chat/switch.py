@@ -9,10 +9,12 @@ from homeassistant.components.switch import SwitchEntity, SwitchEntityDescriptio
 from homeassistant.core import HomeAssistant
 from homeassistant.helpers.entity_platform import AddConfigEntryEntitiesCallback
 
+from .ambient import MODE, Ambient
 from .bot import Bot, BotEntry
 from .capabilities import TEXT, Capability
 from .entity import BotEntity, RoomEntity, async_follow_rooms
 from .rooms import Room
+from .switchboard import BOT
 
 PARALLEL_UPDATES = 0
 
@@ -26,11 +28,19 @@ class BotSwitchDescription(SwitchEntityDescription):
 
     is_on_fn: Callable[[Bot], bool]
     set_fn: Callable[[Bot, bool], Awaitable[None]]
+    role_to_turn_on: Role = Role.OPERATOR
 
 
 SWITCHES = (
     BotSwitchDescription(
         key="enabled", is_on_fn=lambda bot: bot.enabled, set_fn=Bot.async_set_enabled
+    ),
+    BotSwitchDescription(
+        key=MODE,
+        is_on_fn=lambda bot: bool(bot.switchboard.get(BOT, MODE)),
+        set_fn=lambda bot, on: bot.feature(Ambient).async_set(on),
+        # It sends everyone's words to the provider.
+        role_to_turn_on=Role.ADMIN,
     ),
 )
 
@@ -50,7 +60,7 @@ async def async_setup_entry(
 
 
 class BotSwitch(BotEntity, SwitchEntity):
-    """A switch that operators may use."""
+    """A switch that operators may turn off."""
 
     entity_description: BotSwitchDescription
 
@@ -61,7 +71,9 @@ class BotSwitch(BotEntity, SwitchEntity):
 
     @override
     async def async_turn_on(self, **kwargs: Any) -> None:
-        await async_require(self.hass, self._context, Role.OPERATOR)
+        await async_require(
+            self.hass, self._context, self.entity_description.role_to_turn_on
+        )
         await self.entity_description.set_fn(self.bot, True)
 
     @override

@@ -32,7 +32,7 @@ class Switchboard:
     """Values by scope and key. One that was never set, or was lost, is empty: off."""
 
     def __init__(self, storage: Storage, on_change: Callable[[str], None]) -> None:
-        self._database = storage.open("switches", _MIGRATIONS)
+        self.database = storage.open("switches", _MIGRATIONS)
         self._on_change = on_change
         self._values: dict[tuple[str, str], tuple[str, int]] = {}
         self._revision = 0
@@ -41,7 +41,7 @@ class Switchboard:
 
     async def async_load(self) -> None:
         """Read what was saved."""
-        for scope, key, *state in await self._database.async_load(
+        for scope, key, *state in await self.database.async_load(
             "SELECT scope, key, value, revision FROM switches"
         ):
             self._values[scope, key] = tuple(state)
@@ -80,7 +80,7 @@ class Switchboard:
             for place, known in states
             if (state := changed.get(place, known))
         ]
-        await self._database.async_run(
+        await self.database.async_run(
             lambda db: db.executemany("REPLACE INTO switches VALUES (?, ?, ?, ?)", rows)
         )
         if not closing:

@@ -7,6 +7,10 @@ import re
 from .text import tidy
 
 _SENTENCE_END = re.compile(r"[\n!?。！？]|\.(?:\s|$)")
+# After one of these the name is part of the sentence, as in "헤이봇이 뭐야?".
+_PARTICLE = re.compile(
+    r"(?:[이가은는을를의도만에과와]|이랑|이란|이야|한테|에게|보다)\b"
+)
 _LEAD = " \t@＠"
 _PAUSE = " \t\r\n\u00a0\u3000:：,，;~!！?？.。…"
 
@@ -47,6 +51,8 @@ class WakeWords:
             return None
         before = text[: found.start()].rstrip(_LEAD)
         after = text[found.end() :].lstrip(_PAUSE)
+        if _PARTICLE.match(text, found.end()) and not before:
+            return Call(text, opens=False)
         if not before:
             return Call(after, opens=True)
         if not self._anywhere or _SENTENCE_END.search(text, 0, found.start()):

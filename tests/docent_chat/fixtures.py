@@ -124,6 +124,11 @@ class Chat:
         await self.settle()
         return [sent.text for sent in self.platform.sent[before:]]
 
+    async def sent(self, count):
+        """Wait until the bot has sent so many messages, and return their texts."""
+        await until(lambda: len(self.platform.sent) >= count)
+        return [sent.text for sent in self.platform.sent]
+
     async def command(self, text):
         """Return the reply to the admin in the control room."""
         return "\n".join(await self.say(text, CONTROL, ADMIN))

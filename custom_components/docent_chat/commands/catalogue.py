@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import re
 
 from ..phrase import Language, language_of
-from .command import FREE_TEXT, Command
+from .command import FREE_TEXT, Command, one_of
 
 _END = r"[\s.!?~。！？]*"
 
@@ -21,7 +21,7 @@ class Match:
 
 
 def _compile(name: str, command: Command) -> re.Pattern[str]:
-    pattern = r"\s*".join(map(re.escape, "".join(name.split())))
+    pattern = one_of([name])
     for argument in command.arguments:
         # Free text needs a gap, or every word that starts like a command would be one.
         gap = r"[\s:：]++" if argument.pattern == FREE_TEXT else r"[\s:：]*+"

@@ -1,8 +1,9 @@
 """What a command is. The parser, the help and slash commands all read this."""
 
-from collections.abc import Awaitable, Callable, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
+import re
 from typing import TYPE_CHECKING
 
 from ..capabilities import TEXT, Capability
@@ -17,6 +18,12 @@ FREE_TEXT = ".+"
 
 type Reply = str | Sequence[str] | None
 """One message or several. With None, the command ends its trace itself."""
+
+
+def one_of(names: Iterable[str]) -> str:
+    """Return a pattern for any of some names, however they are spaced."""
+    spelled = (r"\s*".join(map(re.escape, "".join(name.split()))) for name in names)
+    return "|".join(sorted(spelled, key=len, reverse=True))
 
 
 class Access(Enum):

@@ -21,10 +21,12 @@ from homeassistant.helpers.selector import (
     TextSelectorConfig,
 )
 
+from ..claim import new_code
 from ..const import (
     CONF_ADMINS,
     CONF_AGENT,
     CONF_BLOCKS,
+    CONF_CLAIM,
     CONF_INSTRUCTIONS,
     CONF_PERSONA,
     CONF_WAKE_WORDS,
@@ -48,9 +50,9 @@ _LISTS = {
 async def async_bot_schema(hass: HomeAssistant) -> probatio.Schema:
     """Return the form."""
     try:
-        personas = list(
-            await hass.async_add_executor_job(load_personas, site_folder(hass))
-        )
+        stems = await hass.async_add_executor_job(load_personas, site_folder(hass))
+        # `NAME.LANGUAGE` is a translation of `NAME`.
+        personas = [s for s in stems if s.rpartition(".")[0] not in stems]
     except SiteError:
         # Setting up the bot names the file and the line.
         personas = []
@@ -85,4 +87,5 @@ def read_bot_form(
             name == CONF_WAKE_WORDS and not items
         ):
             errors[name] = f"invalid_{name}"
+    values[CONF_CLAIM] = None if values[CONF_ADMINS] else new_code()
     return values, errors

@@ -90,12 +90,18 @@ class RoomFlow(ConfigSubentryFlow):
         if user_input is not None:
             if (allowed := _allowed(user_input)) is not None:
                 await rooms.async_set_allowed(room.id, allowed)
+                apis = user_input.get(CONF_LLM_APIS, [])
+                if tuple(apis) != room.llm_apis:
+                    # A new revision, which voids the turns that hold the old tools.
+                    await self._bot.switchboard.async_set(
+                        room.id, {CONF_LLM_APIS: repr(apis)}, closing=True
+                    )
                 self._set_control(room.id, user_input[CONF_CONTROL_ROOM])
                 return self.async_update_and_abort(
                     entry,
                     subentry,
                     title=user_input.get(CONF_NAME) or room.name,
-                    data_updates={CONF_LLM_APIS: user_input.get(CONF_LLM_APIS, [])},
+                    data_updates={CONF_LLM_APIS: apis},
                 )
             errors[CONF_ALLOW] = "needs_capability"
         present = {
