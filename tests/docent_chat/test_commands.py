@@ -191,12 +191,13 @@ async def test_engines(chat, model, monkeypatch):
     assert "Codex" in await chat.command("헤이봇 대화 코덱스")
     await chat.restart()
     assert chat.hass.states.get(select).state == "Codex"
-    assert chat.hass.states.get(second).state == "unknown"
     await chat.say("docent hello")
-    assert chat.hass.states.get(second).state != "unknown"
+    assert model.requests[-1]["model"] == "claude-haiku-5-5"
     assert chat.last_trace.engine == "Codex"
     await chat.command("헤이봇 대화 기본")
     assert chat.hass.states.get(select).state == "default"
+    await chat.say("docent hello again")
+    assert model.requests[-1]["model"] != "claude-haiku-5-5"
 
 
 async def test_status_settings_and_diagnosis(chat, model):

@@ -25,7 +25,8 @@ _STATUS = Phrase(
 _SETTINGS = Phrase(
     "호출어: {wake_words}\n엔진: {engine}\n방 {rooms}개, 관리자 {admins}명\n"
     "답변 {reply_length}자, 마크다운 {markdown}\n"
-    "방 제한 {room_window}초에 {room_rate}건, 사용자 제한 {user_window}초에 {user_rate}건\n"
+    "방 제한 {room_window}초에 {room_rate}건, "
+    "사용자 제한 {user_window}초에 {user_rate}건\n"
     ""
     "중복 차단 {duplicate_window}초\n"
     "대기열 방 {room_queue}, 전체 {total_queue}, 동시 {concurrency}\n"
