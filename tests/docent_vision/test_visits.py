@@ -56,7 +56,7 @@ def test_standing_just_inside_a_zone_is_an_entry(venue):
     assert venue.crossings() == [("enter", "cafe")]
 
 
-@pytest.mark.parametrize("seed", [1, 3])
+@pytest.mark.parametrize("seed", range(4))
 def test_a_visitor_whom_the_stage_teleports_stays_bound(venue, seed):
     chance = random.Random(seed)
     venue.visit("a")

@@ -11,19 +11,23 @@ from typing import NamedTuple
 import numpy as np
 
 from .figure import Figure
-from .motion import AGILITY, STEADY_FOR
+from .motion import AGILITY, steady_for
 from .optics import Array
 from .track import FARTHEST_REACH, FLOOR_NOISE, Track
 
 POINTS = 64
-COVERED = 0.99
+# The radius holds this share of the cloud and then a margin, which stands for the
+# cloud's tail, the fix's error and the age of Frigate's frame.
+BULK = 0.7
+MARGIN = 0.4
+# Up to this radius, it also holds every point that the cameras' silence allows.
+THOROUGH = 1.0
 BRISK_WALK = 2.0
-# Frigate's frame is older than its event, by a frame and the detector's time.
-LAG = 0.1
+# After this, Frigate ends a track that it no longer sees.
+HORIZON = 5.0
 GATE = 1.1
-# The probability that a camera is silent because it has lost sight of the person.
-BLIND = 0.02
-BLIND_AT_EDGE = 0.3
+# The weight of points that no camera would still be seeing.
+UNSEEN = 0.01
 
 _SHARES = (np.arange(POINTS) + 0.5) / POINTS
 _ANGLES = np.arange(POINTS) * np.pi * (3 - np.sqrt(5))
@@ -42,8 +46,6 @@ class Estimate(NamedTuple):
     vx: float
     vy: float
     confidence: float
-    silence: float
-    """The probability that the cameras would be this silent about someone there."""
 
 
 def estimate(figures: Sequence[Figure], now: float) -> list[Estimate]:
@@ -59,22 +61,24 @@ def estimate(figures: Sequence[Figure], now: float) -> list[Estimate]:
         ]
     )
     dt = np.maximum(now - state[:, :1], 0)
-    points = _cloud(state, dt)
-    steady = np.exp(-dt / STEADY_FOR)
+    points = _cloud(state, np.minimum(dt, HORIZON))
+    steady = np.exp(-dt / steady_for(np.hypot(state[:, 3:4], state[:, 4:5])))
     weights = np.hstack([steady * _BELL, np.repeat((1 - steady) / POINTS, POINTS, 1)])
-    weights *= _silence(witnesses, points, now)
-    silence = weights.sum(axis=1)
-    weights /= silence[:, None]
+    silence, unseen = _silence(witnesses, points, now)
+    weights *= silence - unseen * (1 - UNSEEN) + 1e-100
+    weights /= weights.sum(axis=1, keepdims=True)
 
     centre = (points * weights[:, None]).sum(axis=2)
     distance = np.hypot(*(points - centre[..., None]).swapaxes(0, 1))
     order = distance.argsort(axis=1)
     rows = np.arange(len(figures))
-    edge = (weights[rows[:, None], order].cumsum(axis=1) < COVERED).sum(axis=1)
+    edge = (weights[rows[:, None], order].cumsum(axis=1) < BULK).sum(axis=1)
     velocity = state[:, 3:5] * weights[:, :POINTS].sum(axis=1, keepdims=True)
-    radius = distance[rows, order[rows, edge]] + FLOOR_NOISE + LAG * BRISK_WALK
+    radius = distance[rows, order[rows, edge]] + MARGIN
+    possible = (distance[:, POINTS:] * (silence[:, POINTS:] == 1)).max(axis=1)
+    radius = np.maximum(radius, np.minimum(possible + MARGIN, THOROUGH))
     confidence = (weights * (distance <= 1)).sum(axis=1)
-    table = np.column_stack([centre, radius, velocity, confidence, silence])
+    table = np.column_stack([centre, radius, velocity, confidence])
     return [Estimate(*row) for row in table.tolist()]
 
 
@@ -106,22 +110,24 @@ def _cloud(state: Array, dt: Array) -> Array:
     return np.concatenate([onward, start + reach[..., None] * _DISC], axis=2)
 
 
-def _silence(witnesses: list[list[Track]], points: Array, now: float) -> Array:
-    """Return the probability that no camera would have reported each point."""
+def _silence(witnesses: list[list[Track]], points: Array, now: float) -> tuple[Array, Array]:
+    """Return the probability that no camera reports each point, and that none can."""
     likelihood = np.ones((len(witnesses), 2 * POINTS))
+    unseen = np.zeros((len(witnesses), 1))
     pairs = [(n, track) for n, tracks in enumerate(witnesses) for track in tracks]
     if not pairs:
-        return likelihood
+        return likelihood, unseen
     owners = np.array([n for n, _ in pairs])
     gates = np.array([track.gate for _, track in pairs])
-    blind = np.array([BLIND_AT_EDGE if t.at_edge else BLIND for _, t in pairs])
+    blind = np.array([track.fallible for _, track in pairs])
     # Frigate ends a track that it has not seen for 5 s, so long silence is not that.
     quiet = np.array([now - track.seen for _, track in pairs])
-    blind *= np.exp(-np.clip(quiet - 5, 0, 10))
+    blind *= np.exp(-np.clip(quiet - HORIZON, 0, 10))
     mapped = gates[..., :2] @ points[owners] + gates[..., 2:]
     inside = mapped[:, 0] ** 2 + mapped[:, 1] ** 2 < (GATE * mapped[:, 2]) ** 2
     starts = np.flatnonzero(np.diff(owners, prepend=-1))
     likelihood[owners[starts]] = np.multiply.reduceat(
         np.where(inside, 1, blind[:, None]), starts
     )
-    return np.maximum(likelihood, 1e-100)
+    unseen[owners[starts], 0] = np.multiply.reduceat(blind, starts)
+    return likelihood, unseen

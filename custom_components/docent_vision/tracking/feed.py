@@ -129,7 +129,7 @@ class Feed:
         tracks = self._tracker.tracks
         for track in [t for t in tracks.values() if t.camera in listed]:
             if track.key[1] in listed[track.camera][0]:
-                track.heard = now
+                self._tracker.vouch(track, now)
             elif now - track.heard > ROSTER_LAG:
                 watched = self._coverage.states[track.camera].listed and not track.blind
                 self._tracker.drop(track, now, watched=watched)

@@ -28,8 +28,8 @@ class Figure:
     motion: Motion
     tracks: list[Track] = field(default_factory=list)
     """The live tracks that now report this person."""
-    bereft: float = -math.inf
-    """The last sighting of the latest track that ended."""
+    losses: int = 0
+    """How many cameras have lost sight of the person since any last vouched."""
     shadow: Figure | None = None
     """Whoever leapt away, if this is only the tracks that they left behind."""
     leapt: float = -math.inf

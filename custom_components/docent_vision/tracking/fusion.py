@@ -20,9 +20,11 @@ NEAR = 1.5
 # What a change must gain, in log likelihood, so that noise does not shuffle people.
 INERTIA = 1.0
 # The cost of supposing that Frigate's id passed from one person to another.
-ID_SWAP = 4.0
-# A fix beyond the gate by more than a sprinter's stride is no step.
-LEAP = 1.5
+ID_SWAP = 6.0
+# A fix is no step when it is beyond the gate by more than a runner covers in a frame,
+# and also this far off the person's course.
+STRIDE = 0.7
+LEAP = 1.2
 # Frigate ends a track after 5 s without a detection.
 PATIENCE = 6.0
 
@@ -63,7 +65,9 @@ class Fusion:
         track = fix.track
         if (figure := self.owners.get(track)) is None:
             figure = self._welcome(fix)
-        elif steps > 2 and self._leapt(figure, fix):
+        elif figure.shadow and _gap(fix, figure.shadow) < _gap(fix, figure):
+            self._leave_shadow(figure, fix)
+        elif not figure.shadow and steps > 1 and self._leapt(figure, fix, steps):
             self._leap(figure, fix)
         else:
             figure.remember([*figure.fixes, fix])
@@ -154,12 +158,12 @@ class Fusion:
         self._assign(*chosen)
         return chosen[0]
 
-    def _leapt(self, figure: Figure, fix: Fix) -> bool:
+    def _leapt(self, figure: Figure, fix: Fix, steps: float) -> bool:
         motion = figure.motion
         distance = math.hypot(fix.x - motion.x, fix.y - motion.y)
         return (
-            distance > fix.reach + LEAP
-            and _gap(fix, figure) > LEAP
+            distance * (1 - 1 / steps) > STRIDE
+            and _gap(fix, figure) > LEAP + 2 * math.sqrt(fix.xx + fix.yy)
             and not any(
                 _gap(fix, other) < 0.5 and len(other.tracks) > 1
                 for other in self._neighbours(fix, figure)
@@ -168,17 +172,22 @@ class Fusion:
 
     def _leap(self, figure: Figure, fix: Fix) -> None:
         """Follow the id. What stays behind is an obstacle until it ends or follows."""
-        behind = [track for track in figure.tracks if track is not fix.track]
-        if figure.shadow:
-            self.release(fix.track)
-            self._welcome(fix)
-            if not behind:
-                del self.figures[figure.id]
-            return
-        past, figure.leapt = figure.fixes, fix.t
-        self._assign(figure, _Side([fix], [fix.track]))
-        if behind:
-            self._new(_Side(past, behind)).shadow = figure
+        along = [
+            track
+            for track in figure.tracks
+            if track is fix.track or track.steps_to(fix.x, fix.y) < 1
+        ]
+        behind = _Side(figure.fixes, [t for t in figure.tracks if t not in along])
+        figure.leapt = fix.t
+        self._assign(figure, _Side([fix], along))
+        if behind.tracks:
+            self._new(behind).shadow = figure
+
+    def _leave_shadow(self, shadow: Figure, fix: Fix) -> None:
+        self.release(fix.track)
+        if not shadow.tracks:
+            del self.figures[shadow.id]
+        self._welcome(fix)
 
     def _rethink(self, figure: Figure, fix: Fix) -> None:
         best = max(self._changes(figure, fix), key=lambda c: c.gain, default=None)

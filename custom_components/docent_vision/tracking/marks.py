@@ -37,12 +37,18 @@ class Marks:
         """Work out where nobody can simply leave."""
         zones = shapely.union_all([zone.shape for zone in site.floor.zones.values()])
         exits = shapely.union_all([door.shape for door in site.floor.exits.values()])
-        self._enclosed = (zones & site.view.buffer(-RIM)) - exits
-        shapely.prepare(self._enclosed)
+        self._enclosed = site.view.buffer(-RIM) - exits
+        self._zones = zones
+        shapely.prepare([self._enclosed, zones])
 
     def encloses(self, x: float, y: float) -> bool:
-        """Return whether a place is in a zone and away from every way out."""
+        """Return whether a place is away from every way out."""
         return bool(shapely.intersects_xy(self._enclosed, x, y))
+
+    def vanish(self, x: float, y: float) -> None:
+        """Mark the place of someone's last sighting, if a robot could go there."""
+        if self.encloses(x, y) and shapely.intersects_xy(self._zones, x, y):
+            self.add(Mark(f"lost:{x:.1f},{y:.1f}", x, y))
 
     def add(self, mark: Mark) -> None:
         """Keep a mark, or let a neighbour grow to hold it."""

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 import math
 from typing import NamedTuple
 
+from .optics import Array
 from .track import Fix
 
 # The variance that a walker's velocity gains each second, and starts with.
@@ -19,6 +20,8 @@ BIRTH = -5.0
 TAILS = 8.0
 # The mean seconds for which someone keeps their course and pace.
 STEADY_FOR = 12.0
+LOITERS_FOR = 4.0
+HURRIES_FOR = 25.0
 
 
 class Motion(NamedTuple):
@@ -35,6 +38,11 @@ class Motion(NamedTuple):
     velocity: tuple[float, float, float]
     score: float
     """The log likelihood of all the fixes."""
+
+
+def steady_for[T: (float, Array)](speed: T) -> T:
+    """Return the mean seconds to a stop or a turn. The brisk seldom make one."""
+    return LOITERS_FOR + HURRIES_FOR * speed * speed
 
 
 def _density(dx: float, dy: float, xx: float, xy: float, yy: float) -> float:

@@ -11,7 +11,7 @@ from .sighting import Box, feet, silent_step
 
 # Standard deviations: of calibration and stride in metres, and of a detector's box
 # in shares of its height.
-FLOOR_NOISE = 0.13
+FLOOR_NOISE = 0.11
 BOX_NOISE = 0.02
 # Feet below the frame's edge may be up to a body's length nearer than the box says.
 CLIPPED_NOISE = 0.25
@@ -65,6 +65,11 @@ class Track:
     def camera(self) -> str:
         """Return the camera's id."""
         return self.key[0]
+
+    @property
+    def fallible(self) -> float:
+        """Return the probability that it is silent because it has lost sight."""
+        return 0.3 if self.at_edge else 0.02
 
     def measure(self, t: float, box: Box) -> Fix | None:
         """Return where a box stands, unless that is beyond the horizon."""

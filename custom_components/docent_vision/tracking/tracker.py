@@ -1,6 +1,7 @@
 """The life of tracks and people: appearing, being followed, leaving, getting lost."""
 
 from collections.abc import Callable, Collection, Iterator, Sequence
+import math
 from typing import Protocol
 
 from custom_components.docent.contracts.fleet import RobotView
@@ -12,7 +13,8 @@ from .estimate import Estimate, estimate
 from .figure import Figure
 from .fusion import PATIENCE, Fusion, Identities
 from .lookalikes import Lookalikes
-from .marks import Mark, Marks
+from .marks import Marks
+from .motion import STEADY_FOR
 from .sighting import Box, Sighting, feet
 from .track import Track, TrackKey
 
@@ -42,7 +44,7 @@ class Tracker:
         self.marks = Marks(site)
         self._lives = lives
         self._fusion = Fusion(lives)
-        self._doorways = Doorways()
+        self._doorways = Doorways(self.marks.encloses)
         self._lookalikes = Lookalikes(robots)
         self._newcomers: dict[Figure, tuple[float, float]] = {}
         self._orphans: dict[Figure, tuple[float, bool]] = {}
@@ -83,10 +85,13 @@ class Tracker:
             )
         track.anchor_at(u, v)
         self._lookalikes.note(fix, new=new)
+        before = owner.motion if (owner := self.owner(key)) else None
         figure = self._fusion.add(fix, steps=steps)
+        figure.losses = 0
         if new and len(figure.fixes) == 1:
             self._newcomers[figure] = fix.x, fix.y
-        self._doorways.note(fix.x, fix.y, turnover=False)
+        elif before and figure is owner:
+            self._doorways.walked(before, figure.motion)
 
     def follow(self, key: TrackKey, box: Box, posture: str | None, t: float) -> None:
         """Take the companion's box for a track, from between Frigate's events."""
@@ -95,6 +100,12 @@ class Tracker:
         track = self.tracks[key]
         track.posture = posture
         self._fusion.refine(figure, track, box, t)
+
+    def vouch(self, track: Track, now: float) -> None:
+        """Note that Frigate still lists a track."""
+        track.heard = now
+        if figure := self._fusion.owners.get(track):
+            figure.losses = 0
 
     def drop(self, track: Track, now: float, *, watched: bool) -> None:
         """Give up a track that had no `end`. If `watched`, its camera was working."""
@@ -121,7 +132,6 @@ class Tracker:
                 del self._newcomers[figure]
                 if figure.id in self.figures:
                     self.marks.reappear(*place)
-                    self._doorways.note(*place, turnover=True)
         for figure in self.figures.values():
             if figure.shadow and now - figure.shadow.leapt > PATIENCE:
                 self._fusion.embody(figure)
@@ -130,21 +140,13 @@ class Tracker:
         """Return everyone who has a track, robots apart."""
         figures = [f for f in self.figures.values() if not self._lookalikes.is_robot(f)]
         for figure, found in zip(figures, estimate(figures, now), strict=True):
-            there = self._still_there(figure, found, now)
+            there = self._still_there(figure, now)
             yield figure, found, Presence.SEEN if there else Presence.DOUBTFUL
 
-    def _still_there(self, figure: Figure, found: Estimate, now: float) -> bool:
-        motion = figure.motion
+    def _still_there(self, figure: Figure, now: float) -> bool:
         if figure.shadow or not figure.tracks:
             return False
-        if found.silence > 0.9:
-            return True
-        if now - motion.t > PATIENCE and figure.bereft < motion.t:
-            return True
-        enclosed = self.marks.encloses(motion.x, motion.y)
-        leaving = self._doorways.chance(motion.x, motion.y, enclosed=enclosed)
-        staying = found.silence * (1 - leaving)
-        return staying > STILL_THERE * (staying + leaving)
+        return self._doorways.still_there(figure, now) > STILL_THERE
 
     def _end(self, track: Track, sighting: Sighting, t: float) -> None:
         figure = self._fusion.owners.get(track)
@@ -154,7 +156,7 @@ class Tracker:
         track.ended = True
         self._release(track)
         if figure:
-            figure.bereft = max(figure.bereft, t)
+            figure.losses += t > figure.motion.t - SETTLED
             if not figure.tracks:
                 self._retire(figure, may_have_fallen=not robot)
 
@@ -170,6 +172,6 @@ class Tracker:
         if figure.shadow:
             return
         x, y = figure.motion.x, figure.motion.y
-        self._doorways.note(x, y, turnover=True)
-        if may_have_fallen and self.marks.encloses(x, y):
-            self.marks.add(Mark(f"lost-{x:.1f}-{y:.1f}", x, y))
+        self._doorways.departed(x, y)
+        if may_have_fallen:
+            self.marks.vanish(x, y)
