@@ -9,10 +9,13 @@ import sys
 COMMANDS = {
     "archive": "Build the release archive that HACS and the Marketplace install.",
     "bench": "Run a long measurement.",
+    "calibrate": "Print markers, or find where a camera looks from a picture of them.",
     "check": "Validate a site folder.",
     "demo": "Start the example venue and chat bot on a real Home Assistant.",
-    "track": "Replay recorded Frigate events through the tracker, as CSV.",
+    "frigate": "Generate Frigate's and go2rtc's configuration from the site.",
     "install": "Install or update the suite in a configuration folder.",
+    "track": "Replay recorded Frigate events through the tracker, as CSV.",
+    "vision": "Follow people in the video between Frigate's events.",
 }
 
 

@@ -100,7 +100,8 @@ class Site:
         return {(c.server, c.frigate_name): c for c in self.cameras.values()}
 
 
-def _size(value: Any) -> tuple[int, int]:
+def detect_size(value: Any) -> tuple[int, int]:
+    """Accept `[width, height]` in pixels."""
     if isinstance(value, list) and len(value) == 2:
         width, height = map(number, value)
         if all(
@@ -140,7 +141,7 @@ _CAMERA = {
     probatio.Optional("mode", default="track"): probatio.In([m.value for m in Mode]),
     probatio.Optional("server"): probatio.Coerce(str),
     probatio.Optional("frigate_name"): identifier,
-    probatio.Optional("size", default=list(USUAL_SIZE)): _size,
+    probatio.Optional("size", default=list(USUAL_SIZE)): detect_size,
     probatio.Optional("homography"): _homography,
     probatio.Optional("distortion", default=0): probatio.All(
         number, probatio.Range(*DISTORTIONS)

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from datetime import datetime, timedelta
 from functools import partial
+import logging
 import time
 from typing import Any
 
@@ -24,11 +25,11 @@ from .frigate.audit import async_audit, async_withdraw
 from .frigate.server import FrigateServer
 from .memory import Memory
 from .tracking.census import Census, take_census
+from .tracking.companion import FOLLOW, LIKENESS
 from .tracking.coverage import Health
-from .tracking.watch import TICK, Watch
+from .tracking.watch import POSITIONS, SESSION_END, TICK, Watch
 
-POSITIONS = "vision/position/update"
-SESSION_END = "session/end"
+_LOGGER = logging.getLogger(__name__)
 
 SITE_CHANGED: SignalType[()] = SignalType(f"{DOMAIN}_site_changed")
 
@@ -66,6 +67,8 @@ class LiveFloor:
             metrics.CAMERA_WATCHING.clear,
             PEOPLE.async_provide(hass, self.watch),
             self._bus.async_subscribe(SESSION_END, self._on_session_end),
+            self._bus.async_subscribe(FOLLOW, self._on_companion),
+            self._bus.async_subscribe(LIKENESS, self._on_companion),
             mqtt.async_subscribe_connection_status(hass, self._on_broker),
             async_track_time_interval(
                 hass, self._tick, timedelta(seconds=TICK), cancel_on_shutdown=True
@@ -145,6 +148,13 @@ class LiveFloor:
     def _on_session_end(self, event: CloudEvent) -> None:
         if isinstance(session_id := event.data.get("session_id"), str):
             self.watch.forget(session_id)
+
+    def _on_companion(self, event: CloudEvent) -> None:
+        try:
+            self.watch.hear(event.topic, event.data)
+        except ValueError as err:
+            metrics.MESSAGES.labels("malformed").inc()
+            _LOGGER.debug("Ignored a message on %s: %s", event.topic, err)
 
     def _publish(self, topic: str, data: Mapping[str, Any]) -> None:
         subject = f"session/{data['session_id']}" if "session_id" in data else None

@@ -54,10 +54,11 @@ class Memory:
         await self._store.async_save(self._data())
 
     def _signature(self) -> object:
-        return self._watch.tracker.marks.revision, self._watch.visit_tracks()
+        watch = self._watch
+        return watch.tracker.marks.revision, watch.visit_tracks(), len(watch.remembered)
 
     def _data(self) -> dict[str, Any]:
         return {
             "marks": [asdict(mark) for mark in self._watch.tracker.marks.all.values()],
-            "visits": self._watch.visit_tracks(),
+            "visits": self._watch.visit_tracks() | self._watch.remembered,
         }

@@ -5,7 +5,10 @@ from prometheus_client import Counter, Gauge
 from custom_components.docent.metrics import REGISTRY
 
 MESSAGES = Counter(
-    "docent_vision_messages", "Messages from Frigate.", ["outcome"], registry=REGISTRY
+    "docent_vision_messages",
+    "Messages from Frigate and the companion.",
+    ["outcome"],
+    registry=REGISTRY,
 )
 PEOPLE_COUNT = Gauge(
     "docent_vision_people", "People on the floor.", ["presence"], registry=REGISTRY

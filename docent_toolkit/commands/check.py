@@ -13,12 +13,14 @@ from custom_components.docent_vision import calibration
 
 from .. import live_check
 from ..cli import CommandError
+from ..vision import findings, markers
 
 # A site holds only the files of the members that it uses.
 READERS: dict[str, Callable[[Path], object]] = {
     floor.FILE: floor.load_floor,
     registry.FILE: registry.load_registry,
     calibration.FILE: calibration.load_site,
+    markers.FILE: markers.load_markers,
     persona.FOLDER: persona.load_personas,
     playbooks.FOLDER: playbooks.load_journey,
 }
@@ -53,5 +55,8 @@ def _check_site(site: Path) -> int:
             READERS[name](site)
         except SiteError as err:
             faults[str(err)] = None
+    if not faults:
+        for finding in findings.survey(site):
+            print(finding)
     print("\n".join(faults) or f"Valid: {', '.join(present)}")
     return 1 if faults else 0

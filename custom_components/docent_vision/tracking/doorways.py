@@ -57,7 +57,9 @@ class Doorways:
 
     def walked(self, start: Motion, end: Motion) -> None:
         """Count the way between two fixes."""
-        for cell, metres in _stretch(start.x, start.y, end.x - start.x, end.y - start.y):
+        for cell, metres in _stretch(
+            start.x, start.y, end.x - start.x, end.y - start.y
+        ):
             self._spread(self._traffic, cell, metres)
             self._metres += metres
 
@@ -97,11 +99,15 @@ class Doorways:
         cell = round(x / CELL), round(y / CELL)
         prior = AT_A_WAY_OUT
         if not cornered and self._encloses(x, y):
-            prior = (self._vanished + IN_THE_OPEN * SITE_PRIOR_METRES) / (self._metres + SITE_PRIOR_METRES)
+            prior = (self._vanished + IN_THE_OPEN * SITE_PRIOR_METRES) / (
+                self._metres + SITE_PRIOR_METRES
+            )
         departures = self._departures.get(cell, 0) + max(prior, nearby) * PRIOR_METRES
         return departures / (self._traffic.get(cell, 0) + PRIOR_METRES)
 
-    def _spread(self, counts: defaultdict[Cell, float], cell: Cell, amount: float) -> None:
+    def _spread(
+        self, counts: defaultdict[Cell, float], cell: Cell, amount: float
+    ) -> None:
         if len(counts) >= MAX_CELLS:
             self._traffic.clear()
             self._departures.clear()

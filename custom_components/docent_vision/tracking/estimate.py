@@ -110,7 +110,9 @@ def _cloud(state: Array, dt: Array) -> Array:
     return np.concatenate([onward, start + reach[..., None] * _DISC], axis=2)
 
 
-def _silence(witnesses: list[list[Track]], points: Array, now: float) -> tuple[Array, Array]:
+def _silence(
+    witnesses: list[list[Track]], points: Array, now: float
+) -> tuple[Array, Array]:
     """Return the probability that no camera reports each point, and that none can."""
     likelihood = np.ones((len(witnesses), 2 * POINTS))
     unseen = np.zeros((len(witnesses), 1))

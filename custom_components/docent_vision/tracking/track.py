@@ -55,6 +55,8 @@ class Track:
     last: Fix | None = None
     box: Box = (0, 0, 0, 0)
     posture: str | None = None
+    followed: float = -math.inf
+    """When the companion last spoke of it."""
     at_edge: bool = False
     """Whether the person can step out of the frame before Frigate would speak."""
     gate: Array = field(default_factory=lambda: np.eye(3))

@@ -1,7 +1,6 @@
 """The life of tracks and people: appearing, being followed, leaving, getting lost."""
 
 from collections.abc import Callable, Collection, Iterator, Sequence
-import math
 from typing import Protocol
 
 from custom_components.docent.contracts.fleet import RobotView
@@ -14,7 +13,6 @@ from .figure import Figure
 from .fusion import PATIENCE, Fusion, Identities
 from .lookalikes import Lookalikes
 from .marks import Marks
-from .motion import STEADY_FOR
 from .sighting import Box, Sighting, feet
 from .track import Track, TrackKey
 
@@ -93,13 +91,14 @@ class Tracker:
         elif before and figure is owner:
             self._doorways.walked(before, figure.motion)
 
-    def follow(self, key: TrackKey, box: Box, posture: str | None, t: float) -> None:
+    def follow(self, key: TrackKey, box: Box | None, posture: str, t: float) -> None:
         """Take the companion's box for a track, from between Frigate's events."""
         if (figure := self.owner(key)) is None:
             return
         track = self.tracks[key]
-        track.posture = posture
-        self._fusion.refine(figure, track, box, t)
+        track.posture, track.followed = posture, t
+        if box and not track.blind:
+            self._fusion.refine(figure, track, box, t)
 
     def vouch(self, track: Track, now: float) -> None:
         """Note that Frigate still lists a track."""
@@ -120,8 +119,15 @@ class Tracker:
 
     def tidy(self, now: float) -> None:
         """Apply the passing of time."""
-        for track in [t for t in self.tracks.values() if now - t.heard > HEARTBEAT]:
-            self.drop(track, now, watched=not track.blind)
+        for track in list(self.tracks.values()):
+            if now - track.followed > GRACE:
+                track.posture = None
+            if now - track.heard > HEARTBEAT:
+                self.drop(track, now, watched=not track.blind)
+        self._settle(now)
+
+    def _settle(self, now: float) -> None:
+        """Decide about those who have just come, gone or leapt."""
         for figure, (since, watched) in list(self._orphans.items()):
             if now - since > GRACE:
                 del self._orphans[figure]

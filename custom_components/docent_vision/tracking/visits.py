@@ -34,6 +34,10 @@ class Visit:
     group: dict[str, float] = field(default_factory=dict)
     """While ambiguous: how far forward of the spot each candidate stood."""
     stepped: float | None = None
+    last_seen: tuple[float, float, float] | None = None
+    """When and where its person last had a track."""
+    lookalike: list[str] = field(default_factory=list)
+    """Whom the companion's latest reports took for the visitor instead."""
 
 
 class Visits:
@@ -61,6 +65,7 @@ class Visits:
             self._set(oldest, Binding.UNTRACKED)
             del self.all[oldest]
         self.all[session_id], visit.since = visit, now
+        visit.last_seen, visit.lookalike = None, []
         if person:
             self.doubted(person, but=session_id)
         self._set(session_id, Binding.BOUND if person else otherwise, person)

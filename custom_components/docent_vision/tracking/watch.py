@@ -9,6 +9,7 @@ from custom_components.docent.contracts.people import Binding, Crowd, Person, Pr
 from custom_components.docent.site.floor import WELCOME_SPOT
 
 from ..calibration import Camera, Site
+from .companion import FOLLOW, LIKENESS, POSTURES, Companion
 from .coverage import Coverage, Health
 from .feed import Feed
 from .figure import Figure
@@ -21,13 +22,14 @@ ZONE_ENTER = "vision/zone/enter"
 ZONE_EXIT = "vision/zone/exit"
 BINDING = "vision/binding/update"
 TRIGGER = "vision/trigger"
+POSITIONS = "vision/position/update"
+SESSION_END = "session/end"
 
 TICK = 0.2
 # Callers within this time share one estimate. A runner covers 8 cm in it.
 FRESH = 0.02
 # After this long under dead cameras, whoever is there may be someone else.
 MAX_UNSEEN = 30.0
-POSTURES = ("fallen", "low", "upright")
 
 type Publish = Callable[[str, Mapping[str, Any]], object]
 
@@ -56,14 +58,15 @@ class Watch:
         self._wall = wall or clock
         self._publish = publish
         self._zones: dict[str, Whereabouts] = {}
-        self._watched: dict[str, float] = {}
+        self._companion = Companion(self.tracker, self.visits)
         self._people: tuple[float, tuple[Person, ...]] | None = None
         self._changes: list[tuple[str, Binding]] = []
 
     def hear(self, topic: str, payload: Any) -> None:
-        """Take one of Frigate's messages. A malformed one is a ValueError."""
+        """Take Frigate's or the companion's message. A bad one is a ValueError."""
         self._people = None
-        self.feed.hear(topic, payload, self._clock())
+        listener = self._companion if topic in (FOLLOW, LIKENESS) else self.feed
+        listener.hear(topic, payload, self._clock())
         self.announce()
 
     def advanced(self, camera_id: str, since: float | None = None) -> None:
@@ -83,15 +86,12 @@ class Watch:
         self.tracker.tidy(now)
         self._people = None
         self._zones = {key: z for key, z in self._zones.items() if key in figures}
-        self._watched = {
-            person: now
-            if any(not track.blind for track in figures[person].tracks)
-            else self._watched.get(person, now)
-            for person in self.visits.sessions()
-        }
-        for person, last in self._watched.items():
-            if now - last > MAX_UNSEEN:
-                self.visits.doubted(person)
+        for visit in self.visits.all.values():
+            if figure := figures.get(visit.person or ""):
+                if not visit.last_seen or any(not t.blind for t in figure.tracks):
+                    visit.last_seen = now, figure.motion.x, figure.motion.y
+                elif now - visit.last_seen[0] > MAX_UNSEEN:
+                    self.visits.doubted(figure.id)
         if self.remembered:
             self._recall(now)
         if self.visits.seeking():
@@ -143,10 +143,10 @@ class Watch:
 
     def visit_tracks(self) -> dict[str, list[TrackKey]]:
         """Return the tracks of each visit's person."""
-        return self.remembered | {
-            session_id: [track.key for track in self.tracker.figures[person].tracks]
-            for person, session_id in self.visits.sessions().items()
-        }
+        tracks: dict[str, list[TrackKey]] = {key: [] for key in self.visits.all}
+        for person, session_id in self.visits.sessions().items():
+            tracks[session_id] = [t.key for t in self.tracker.figures[person].tracks]
+        return tracks
 
     def clear(self, zone_id: str | None = None) -> None:
         """Lift the obstacles that lost people left, in one zone or everywhere."""

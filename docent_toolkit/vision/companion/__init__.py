@@ -1,0 +1,1 @@
+"""`docent vision`: what needs pixels. Frames and features stay in memory."""
