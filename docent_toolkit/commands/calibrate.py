@@ -114,8 +114,9 @@ def _camera(args: argparse.Namespace) -> None:
         )
     _save(draft, key, fit)
     print(
-        f"{key}: error {fit.error * 100:.1f} cm, distortion {fit.optics.distortion:.3f}."
-        f" Wrote {draft.path}; check {overlay}."
+        f"{key}: error {fit.error * 100:.1f} cm, "
+        f"distortion {fit.optics.distortion:.3f}. "
+        f"Wrote {draft.path}; check {overlay}."
     )
 
 

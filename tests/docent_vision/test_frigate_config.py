@@ -128,11 +128,11 @@ def test_importing_from_a_partial_view_keeps_the_rest_of_the_zone(folder):
     folder.run()
     corners = folder.config["cameras"]["lobby_cam"]["zones"]["cafe"]["coordinates"]
     near = max(corners.split(",")[1::2], key=float)
-    folder.redraw("lobby_cam", "cafe", near, "0.1")
+    folder.redraw("lobby_cam", "cafe", near, f"{float(near) - 0.05:.3f}")
     assert folder.run("--import")[0] == 0
     cafe = load_floor(folder.site).zones["cafe"].shape
     assert cafe.covers(shapely.box(0.1, 3, 9.9, 7.9))
-    assert not cafe.covers(shapely.Point(5, 0.5))
+    assert not cafe.covers(shapely.Point(5, 0.2))
 
 
 def test_a_new_zone_is_imported_by_name(folder):

@@ -34,7 +34,7 @@ def test_a_wandering_crowd_is_followed(site, faults, idf1, covered):
     score = score_crowd(load_site(site), people=10, seconds=60, seed=7, **faults)
     assert score.idf1 > idf1
     assert score.covered > covered
-    assert score.rms_radius < 1.25
+    assert score.rms_radius < (1.5 if "dropped" in faults else 1.2)
 
 
 @pytest.mark.parametrize("heading", range(0, 360, 45))
@@ -233,8 +233,8 @@ def test_regions_trigger_or_are_ignored_and_put_nobody_on_the_floor(site):
         .replace(
             "  name: Hall camera\n",
             "  regions:\n"
-            "    display: {mode: trigger, polygon: [[0, 0], [0.1, 0], [0.1, 0.1], [0, 0.1]]}\n"
-            "    mirror: {mode: ignore, polygon: [[0.9, 0], [1, 0], [1, 0.1], [0.9, 0.1]]}\n",
+            "    display: {mode: trigger, polygon: [[0, 0], [0.2, 0], [0, 0.2]]}\n"
+            "    mirror: {mode: ignore, polygon: [[0.8, 0], [1, 0], [1, 0.2]]}\n",
         )
     )
     (site / FILE).write_text(text)

@@ -77,6 +77,7 @@ class Doorways:
         quiet, speed = now - motion.t, math.hypot(motion.vx, motion.vy)
         stopping = 1 / steady_for(speed)
         cornered = all(track.at_edge for track in witnesses)
+        missed = END_MISSED + math.prod(track.loss for track in witnesses)
         walking, stopped, gone, rate, silent = 1.0, 0.0, 0.0, 0.0, 1.0
         steps = math.ceil(min(quiet, LONGEST_WALK) / STEP)
         for n in range(1, steps + 1):
@@ -85,7 +86,7 @@ class Doorways:
             rate = self._rate(x, y, rate, cornered)
             leaving = walking * -math.expm1(-rate * max(speed, DRIFT) * dt)
             overdue = quiet - n * dt > ENDS_AFTER and not figure.losses
-            gone += leaving * (END_MISSED if overdue else 1)
+            gone += leaving * (min(missed, 1) if overdue else 1)
             stopped += walking * stopping * dt
             before, silent = silent, min(silent, _silent(witnesses, x, y))
             walking = (walking - leaving) * math.exp(-stopping * dt) * silent / before
@@ -121,6 +122,7 @@ def _silent(witnesses: list[Track], x: float, y: float) -> float:
     for track in witnesses:
         beyond = max(track.steps_to(x, y) - 1, 0) / BLUR
         inside = math.exp(-beyond * beyond)
-        silent *= track.fallible + (1 - track.fallible) * inside
-        seen = max(seen, inside)
+        excused = min(track.fallible + track.loss, 1)
+        silent *= excused + (1 - excused) * inside
+        seen = max(seen, inside, track.loss)
     return max(silent * seen, 1e-9) if witnesses else 1.0

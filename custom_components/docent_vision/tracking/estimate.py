@@ -125,11 +125,12 @@ def _silence(
     # Frigate ends a track that it has not seen for 5 s, so long silence is not that.
     quiet = np.array([now - track.seen for _, track in pairs])
     blind *= np.exp(-np.clip(quiet - HORIZON, 0, 10))
+    loss = np.array([track.loss for _, track in pairs])
     mapped = gates[..., :2] @ points[owners] + gates[..., 2:]
     inside = mapped[:, 0] ** 2 + mapped[:, 1] ** 2 < (GATE * mapped[:, 2]) ** 2
     starts = np.flatnonzero(np.diff(owners, prepend=-1))
     likelihood[owners[starts]] = np.multiply.reduceat(
-        np.where(inside, 1, blind[:, None]), starts
+        np.where(inside, 1, np.minimum(blind + loss, 0.99)[:, None]), starts
     )
     unseen[owners[starts], 0] = np.multiply.reduceat(blind, starts)
     return likelihood, unseen

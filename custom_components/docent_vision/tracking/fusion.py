@@ -5,13 +5,13 @@ go to a neighbour, be exchanged with the neighbour's, or become a new person, if
 makes everyone's paths more likely.
 """
 
-from collections.abc import Iterator
 from itertools import count
 import math
-from typing import NamedTuple, Protocol
+from typing import Protocol
 
 from .figure import GATE_SLACK, MEMORY, Figure, in_order, plausibility
 from .motion import fit
+from .regroup import Side, changes, standing
 from .sighting import Box
 from .track import Fix, Track
 
@@ -19,8 +19,6 @@ NEIGHBOURS = 3
 NEAR = 1.5
 # What a change must gain, in log likelihood, so that noise does not shuffle people.
 INERTIA = 1.0
-# The cost of supposing that Frigate's id passed from one person to another.
-ID_SWAP = 6.0
 # A fix is no step when it is beyond the gate by more than a runner covers in a frame,
 # and also this far off the person's course.
 STRIDE = 0.7
@@ -37,18 +35,6 @@ class Identities(Protocol):
 
     def doubted(self, person: str) -> None:
         """Stop trusting a name, which may now be on someone else."""
-
-
-class _Side(NamedTuple):
-    fixes: list[Fix]
-    tracks: list[Track]
-
-
-class _Change(NamedTuple):
-    gain: float
-    other: Figure | None
-    mine: _Side
-    theirs: _Side
 
 
 class Fusion:
@@ -114,7 +100,7 @@ class Fusion:
             self._inherit(heirs[0], figure)
         return len(heirs) == 1
 
-    def _new(self, side: _Side) -> Figure:
+    def _new(self, side: Side) -> Figure:
         figure = Figure(
             f"p{next(self._numbers)}", side.fixes[0].t, side.fixes, fit(side.fixes)
         )
@@ -122,7 +108,7 @@ class Fusion:
         self._assign(figure, side)
         return figure
 
-    def _assign(self, figure: Figure, side: _Side) -> None:
+    def _assign(self, figure: Figure, side: Side) -> None:
         figure.remember(side.fixes)
         figure.tracks = side.tracks
         self.owners.update(dict.fromkeys(side.tracks, figure))
@@ -131,7 +117,7 @@ class Fusion:
         """Let the one who carries on do so under the elder's name."""
         del self.figures[heir.id]
         self.figures[elder.id] = elder
-        self._assign(elder, _Side(heir.fixes, heir.tracks))
+        self._assign(elder, Side(heir.fixes, heir.tracks))
         self._identities.merged(heir.id, elder.id)
 
     def _neighbours(self, fix: Fix, own: Figure | None) -> list[Figure]:
@@ -147,11 +133,11 @@ class Fusion:
         return sorted(gaps, key=gaps.__getitem__)[:NEIGHBOURS]
 
     def _welcome(self, fix: Fix) -> Figure:
-        alone = _Side([fix], [fix.track])
+        alone = Side([fix], [fix.track])
         best, chosen = plausibility(*alone), None
         for figure in self._neighbours(fix, None):
-            side = _Side(in_order([*figure.fixes, fix]), [*figure.tracks, fix.track])
-            if (gain := plausibility(*side) - _standing(figure)) > best:
+            side = Side(in_order([*figure.fixes, fix]), [*figure.tracks, fix.track])
+            if (gain := plausibility(*side) - standing(figure)) > best:
                 best, chosen = gain, (figure, side)
         if chosen is None:
             return self._new(alone)
@@ -177,9 +163,9 @@ class Fusion:
             for track in figure.tracks
             if track is fix.track or track.steps_to(fix.x, fix.y) < 1
         ]
-        behind = _Side(figure.fixes, [t for t in figure.tracks if t not in along])
+        behind = Side(figure.fixes, [t for t in figure.tracks if t not in along])
         figure.leapt = fix.t
-        self._assign(figure, _Side([fix], along))
+        self._assign(figure, Side([fix], along))
         if behind.tracks:
             self._new(behind).shadow = figure
 
@@ -190,24 +176,13 @@ class Fusion:
         self._welcome(fix)
 
     def _rethink(self, figure: Figure, fix: Fix) -> None:
-        best = max(self._changes(figure, fix), key=lambda c: c.gain, default=None)
+        near = self._neighbours(fix, figure)
+        options = changes(figure, fix.track, near, self.figures.values())
+        best = max(options, key=lambda change: change.gain, default=None)
         if best is None or not best.gain > INERTIA:
             return
-        other = best.other
-        if other is None:
-            mine, theirs = best.mine, best.theirs
-            # The name stays with the past: with whoever holds the older tracks.
-            if _seniority(theirs) < _seniority(mine) and (
-                theirs.fixes[0].track.first is not None
-                and len(mine.tracks) <= 1
-                and all(f.track is not fix.track for f in mine.fixes)
-            ):
-                mine, theirs = theirs, mine
-            self._assign(figure, mine)
-            self._new(theirs)
-            if figure.mixed:
-                figure.mixed = False
-                self._identities.doubted(figure.id)
+        if (other := best.other) is None:
+            self._split(figure, best.mine, best.theirs)
             return
         self._assign(other, best.theirs)
         if best.mine.tracks:
@@ -222,50 +197,15 @@ class Fusion:
         else:
             self._identities.merged(figure.id, other.id)
 
-    def _changes(self, figure: Figure, fix: Fix) -> Iterator[_Change]:
-        track, standing = fix.track, _standing(figure)
-        others = [t for t in figure.tracks if t is not track]
-        own = [f for f in figure.fixes if f.track is track]
-        neighbours = [(n, _standing(n)) for n in self._neighbours(fix, figure)]
-        for other, theirs in neighbours:
-            both = _Side(
-                in_order(figure.fixes + other.fixes), figure.tracks + other.tracks
-            )
-            gain = plausibility(*both) - standing - theirs
-            yield _Change(gain, other, _Side([], []), both)
-        for moved in (own, own[-1:])[: len(own)]:
-            since = moved[0].t
-            cost = 0.0 if moved is own else ID_SWAP
-            rest = [f for f in figure.fixes if f.track is not track or f.t < since]
-            if not rest:
-                continue
-            left = plausibility(rest, others) - standing - cost if others else None
-            if left is not None:
-                alone = _Side(moved, [track])
-                gain = left + plausibility(*alone)
-                yield _Change(gain, None, _Side(rest, others), alone)
-            for other, theirs in neighbours:
-                rival = next(
-                    (t for t in other.tracks if t.camera == track.camera), None
-                )
-                if left is not None:
-                    side = _Side(in_order(other.fixes + moved), [*other.tracks, track])
-                    gain = left + plausibility(*side) - theirs
-                    yield _Change(gain, other, _Side(rest, others), side)
-                if rival is None:
-                    continue
-                start = -math.inf if moved is own else since - 0.5
-                back = [f for f in other.fixes if f.track is rival and f.t >= start]
-                kept = [f for f in other.fixes if f.track is not rival or f.t < start]
-                if not kept:
-                    continue
-                mine = _Side(in_order(rest + back), [*others, rival])
-                side = _Side(
-                    in_order(kept + moved),
-                    [track if t is rival else t for t in other.tracks],
-                )
-                gain = plausibility(*mine) + plausibility(*side) - standing - theirs
-                yield _Change(gain - cost, other, mine, side)
+    def _split(self, figure: Figure, rest: Side, leaving: Side) -> None:
+        """Part two people. The name stays with whoever has the longer past."""
+        if leaving.fixes[0].t < rest.fixes[0].t and len(rest.tracks) == 1:
+            rest, leaving = leaving, rest
+        self._assign(figure, rest)
+        self._new(leaving)
+        if figure.mixed:
+            figure.mixed = False
+            self._identities.doubted(figure.id)
 
     def _drop_contradicted(self, figure: Figure) -> None:
         """Let go of tracks that should have spoken or ended long ago."""
@@ -273,14 +213,6 @@ class Fusion:
         for track in [t for t in figure.tracks if motion.t - t.seen > PATIENCE]:
             if track.steps_to(motion.x, motion.y) > 2 * GATE_SLACK:
                 self.release(track)
-
-
-def _standing(figure: Figure) -> float:
-    return max(plausibility(figure.fixes, figure.tracks, figure.motion), -1e6)
-
-
-def _seniority(side: _Side) -> float:
-    return min(track.began for track in side.tracks)
 
 
 def _gap(fix: Fix, figure: Figure) -> float:

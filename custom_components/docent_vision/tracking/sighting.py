@@ -45,6 +45,8 @@ class Sighting:
     ended: bool
     anchor: tuple[float, float] | None
     """The point, in shares of the frame, that the next `silent_step` counts from."""
+    follows: Any = None
+    """The `frame_time` of the event before it, which shows if that one was dropped."""
 
     @classmethod
     def read(cls, payload: Any) -> Sighting | None:
@@ -60,10 +62,11 @@ class Sighting:
                 u, v = map(float, path[-1][0])
                 anchor = (u, v) if 0 <= u <= 1 and 0 <= v <= 1 else None
             ended = payload["type"] == "end"
+            follows = (payload.get("before") or {}).get("frame_time")
         except LookupError, TypeError, ValueError, AttributeError, OverflowError:
             raise ValueError("not a Frigate event") from None
         if not 0 <= frame_time < 1e11 or not all(
             isinstance(text, str) and len(text) <= MAX_TEXT for text in texts
         ):
             raise ValueError("not a Frigate event")
-        return cls(*texts, frame_time, box, ended, anchor)
+        return cls(*texts, frame_time, box, ended, anchor, follows)

@@ -57,6 +57,8 @@ class Track:
     posture: str | None = None
     followed: float = -math.inf
     """When the companion last spoke of it."""
+    loss: float = 0.0
+    """The share of Frigate's events that have lately been dropped on the way."""
     at_edge: bool = False
     """Whether the person can step out of the frame before Frigate would speak."""
     gate: Array = field(default_factory=lambda: np.eye(3))

@@ -23,6 +23,7 @@ GRACE = 3.0
 # When a newcomer has lasted this long, they are not a stray box of someone else.
 SETTLED = 1.0
 STILL_THERE = 0.5
+LOSS_MEMORY = 50
 
 
 class Lives(Identities, Protocol):
@@ -41,6 +42,7 @@ class Tracker:
         self.tracks: dict[TrackKey, Track] = {}
         self.marks = Marks(site)
         self._lives = lives
+        self._loss = 0.0
         self._fusion = Fusion(lives)
         self._doorways = Doorways(self.marks.encloses)
         self._lookalikes = Lookalikes(robots)
@@ -70,7 +72,10 @@ class Tracker:
         track.heard = now
         if sighting.frame_time <= track.frame_time:
             return
-        track.frame_time = sighting.frame_time
+        if track.last and sighting.follows is not None:
+            dropped = sighting.follows != track.frame_time
+            self._loss += (dropped - self._loss) / LOSS_MEMORY
+        track.frame_time, track.loss = sighting.frame_time, self._loss
         new = track.last is None
         if (fix := track.measure(t, sighting.box)) is None:
             return
