@@ -8,12 +8,13 @@ from custom_components.docent.ask import persona
 from custom_components.docent.site import floor
 from custom_components.docent.site.document import SiteError
 from custom_components.docent_robots import registry
+from custom_components.docent_robots.registry import advice as robot_advice
 from custom_components.docent_venue.playbooks import reader as playbooks
-from custom_components.docent_vision import calibration
+from custom_components.docent_vision import advice as camera_advice, calibration
 
 from .. import live_check
 from ..cli import CommandError
-from ..vision import findings, markers
+from ..vision import markers
 
 # A site holds only the files of the members that it uses.
 READERS: dict[str, Callable[[Path], object]] = {
@@ -23,6 +24,11 @@ READERS: dict[str, Callable[[Path], object]] = {
     markers.FILE: markers.load_markers,
     persona.FOLDER: persona.load_personas,
     playbooks.FOLDER: playbooks.load_journey,
+}
+# These find what is valid and yet will not work as its owner hopes.
+ADVISERS: dict[str, Callable[[Path], list[SiteError]]] = {
+    calibration.FILE: camera_advice.advise,
+    registry.FILE: robot_advice.advise,
 }
 
 
@@ -56,7 +62,8 @@ def _check_site(site: Path) -> int:
         except SiteError as err:
             faults[str(err)] = None
     if not faults:
-        for finding in findings.survey(site):
-            print(finding)
+        for name in filter(ADVISERS.__contains__, present):
+            for found in ADVISERS[name](site):
+                print(f"{found.path}:{found.line}: warning: {found.cause}")
     print("\n".join(faults) or f"Valid: {', '.join(present)}")
     return 1 if faults else 0

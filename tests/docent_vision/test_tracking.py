@@ -190,7 +190,7 @@ def test_after_our_restart_a_silent_person_keeps_the_floor_unknown(venue):
     tracks = venue.watch.visit_tracks()
     venue.wired.watch = Watch(venue.site, lambda: venue.now)
     venue.watch.remembered = tracks
-    venue.watch.track("a")
+    venue.watch.track("a", "")
     venue.wait(12)
     assert not sees(venue, 15, 12)
     assert sees(venue, 5, 4)

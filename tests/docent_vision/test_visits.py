@@ -134,6 +134,14 @@ def test_two_tablets_and_one_person_is_ambiguous(venue):
     assert venue.watch.binding("other") is Binding.WAITING
 
 
+def test_a_visit_left_waiting_does_not_hold_up_the_next(venue):
+    venue.watch.track("other")
+    venue.wait(10)
+    venue.visit("a")
+    assert venue.watch.binding("a") is Binding.BOUND
+    assert venue.watch.binding("other") is Binding.WAITING
+
+
 def test_a_visitor_who_vanishes_is_lost_and_a_newcomer_is_not_them(venue):
     venue.visit("a")
     venue.walk("a", 5, 4)

@@ -85,6 +85,8 @@ class People(Protocol):
         """Bind a consenting visit to a person, by default on the welcome spot.
 
         Each change is published on `vision/binding/update` as `{session_id, binding}`.
+        An unknown person, such as "", leaves the visit lost. That is how to resume one
+        after a restart: it is bound again if its Frigate tracks are still there.
         """
 
     def binding(self, session_id: str) -> Binding:

@@ -18,6 +18,9 @@ JUST_APPEARED = 2.0
 STEP_FORWARD = 0.5
 OTHERS_STAY = 0.8
 GROUP_LEFT = 4.0
+# Whoever is on the spot this soon after a tablet asks, long after any other did,
+# is the one who holds it.
+PROMPTLY = 5.0
 MAX_WAIT = 60.0
 MAX_VISITS = 256
 
@@ -131,11 +134,19 @@ class Visits:
             self._set(session_id, Binding.WAITING)
         elif any(now - figure.born < SETTLE for figure in present):
             return
-        elif len(present) == 1 and not earlier:
+        elif len(present) == 1 and not self._contested(visit, earlier, now):
             self._set(session_id, Binding.BOUND, present[0].id)
         else:
             self._set(session_id, Binding.AMBIGUOUS)
             visit.group = {figure.id: _forward(spot, figure) for figure in present}
+
+    def _contested(self, visit: Visit, earlier: list[str], now: float) -> bool:
+        """Return whether someone on the spot may as well be an earlier visit's."""
+        prompt = now - visit.since < PROMPTLY
+        return any(
+            not prompt or visit.since - self.all[key].since < PROMPTLY
+            for key in earlier
+        )
 
     def _set(
         self, session_id: str, binding: Binding, person: str | None = None
