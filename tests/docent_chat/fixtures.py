@@ -3,11 +3,15 @@
 A `platform` fixture gives the bridge's side: see `Platform`.
 """
 
+import asyncio
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any, Protocol
+from unittest.mock import patch
 
 import pytest
 
+from custom_components.docent_chat import answering
 from custom_components.docent_chat.capabilities import CAPABILITIES
 from custom_components.docent_chat.const import DOMAIN
 from homeassistant.config_entries import ConfigEntry, ConfigEntryState
@@ -68,6 +72,13 @@ class Chat:
         await self.hass.config_entries.async_reload(self.entry.entry_id)
         await self.ready()
 
+    async def close(self):
+        """Unload before the platform stops."""
+        entries = self.hass.config_entries
+        await entries.async_unload(self.bridge_entry.entry_id)
+        if entries.async_get_entry(self.entry.entry_id):
+            await entries.async_unload(self.entry.entry_id)
+
     async def add_room(self, room, allow=("text",), **fields):
         return await self.add("room", room=room, allow=list(allow), **fields)
 
@@ -124,6 +135,18 @@ class Chat:
         await self.settle()
         return [sent.text for sent in self.platform.sent[before:]]
 
+    @contextmanager
+    def model_held(self):
+        """Keep the agent's answers back until the given function is called."""
+        released, ask = asyncio.Event(), answering.async_ask
+
+        async def held(hass, question):
+            await released.wait()
+            return await ask(hass, question)
+
+        with patch.object(answering, "async_ask", held):
+            yield released.set
+
     async def sent(self, count):
         """Wait until the bot has sent so many messages, and return their texts."""
         await until(lambda: len(self.platform.sent) >= count)
@@ -164,5 +187,4 @@ async def chat(hass, platform, agent_id):
     await chat.add_room(SECOND_ROOM, name="Garden")
     await chat.limit(room_rate=1000, user_rate=1000, duplicate_window=0)
     yield chat
-    await hass.config_entries.async_unload(chat.entry.entry_id)
-    await hass.config_entries.async_unload(chat.bridge_entry.entry_id)
+    await chat.close()

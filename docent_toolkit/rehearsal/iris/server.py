@@ -44,7 +44,7 @@ class Iris:
         self.url = ""
         self._sockets: set[web.WebSocketResponse] = set()
         self._last_logs = deque[dict[str, str | None]](maxlen=50)
-        self._last_row = 0
+        self.polled_to = 0
         self._waiting = deque[dict[str, Any]]()
         self._has_row = asyncio.Event()
         self._has_send = asyncio.Event()
@@ -70,9 +70,7 @@ class Iris:
                 web.static("/media", self.phone.media),
             ]
         )
-        self._last_row = self.phone.last_row()
-        self._last_logs.clear()
-        self._waiting.clear()
+        self.forget()
         self.phone.on_row = self._has_row.set
         tasks = [asyncio.create_task(w) for w in (self._poll(), self._send())]
         try:
@@ -84,6 +82,12 @@ class Iris:
             for task in tasks:
                 task.cancel()
             await asyncio.wait(tasks)
+
+    def forget(self) -> None:
+        """Lose what a restart loses, and go on from the newest row."""
+        self.polled_to = self.phone.last_row()
+        self._last_logs.clear()
+        self._waiting.clear()
 
     async def async_disconnect(self) -> None:
         """Close every socket. What is said until the next one opens is not replayed."""
@@ -200,9 +204,9 @@ class Iris:
                 await asyncio.sleep(-loop.time() % self.poll_interval)
             self._has_row.clear()
             for stored in self.phone.query(
-                "SELECT * FROM chat_logs WHERE _id > ?", self._last_row
+                "SELECT * FROM chat_logs WHERE _id > ?", self.polled_to
             ):
-                self._last_row = int(stored["_id"] or 0)
+                self.polled_to = int(stored["_id"] or 0)
                 origin = json.loads(stored["v"] or "{}")["origin"]
                 if origin not in ("SYNCMSG", "MCHATLOGS"):
                     await self.async_emit(self._frame(decrypt(stored)))

@@ -1,0 +1,112 @@
+"""Files: private, versioned, backed up, and set aside when damaged."""
+
+from contextlib import closing
+import shutil
+import sqlite3
+
+import pytest
+
+from custom_components.docent_chat import backup
+from custom_components.docent_chat.storage import StorageError
+
+from .fixtures import ROOM, until
+
+
+async def while_stopped(chat, name, change):
+    path = chat.bot.storage.folder / f"{name}.db"
+    await chat.hass.config_entries.async_unload(chat.entry.entry_id)
+    change(path)
+    await chat.hass.config_entries.async_setup(chat.entry.entry_id)
+    await chat.ready()
+    return path
+
+
+def overwrite(path):
+    path.write_bytes(b"not a database" * 500)
+
+
+def garble(path):
+    data = path.read_bytes()
+    path.write_bytes(data[:4096] + b"\xff" * (len(data) - 4096))
+
+
+async def test_files_are_private_and_versioned(chat):
+    await chat.say("docent hello")
+    folder = chat.bot.storage.folder
+    assert folder.stat().st_mode & 0o777 == 0o700
+    assert {file.stat().st_mode & 0o777 for file in folder.iterdir()} == {0o600}
+    for database in chat.bot.storage.databases.values():
+        assert (await database.async_execute("PRAGMA user_version"))[0][0] >= 1
+
+
+@pytest.mark.parametrize("damage", [overwrite, garble])
+@pytest.mark.parametrize("name", ["short_memory", "traces", "outbox"])
+async def test_a_damaged_file_is_set_aside_and_the_bot_answers(chat, name, damage):
+    await chat.say("docent one")
+    path = await while_stopped(chat, name, damage)
+    assert chat.issues() == ["storage_damaged"]
+    assert len(list(path.parent.glob(f"{name}.damaged-*[0-9]"))) == 1
+    assert len(await chat.say("docent two")) == 1
+    assert len(chat.platform.sent) == 2
+
+
+async def test_damaged_switches_close_all_but_the_control_room(chat):
+    await chat.command("docent ambient start")
+    await while_stopped(chat, "switches", overwrite)
+    assert await chat.say("docent hello") == []
+    assert "Ambient mode: off" in await chat.command("docent ambient status")
+    code = (await chat.command("docent room allow text R02")).split()[-1]
+    assert "Applied" in await chat.command(f"docent room apply {code}")
+    assert len(await chat.say("docent hello again")) == 1
+
+
+async def test_a_later_versions_file_is_left_alone(chat):
+    def upgrade(path):
+        with closing(sqlite3.connect(path)) as database:
+            database.execute("PRAGMA user_version = 99")
+
+    path = await while_stopped(chat, "short_memory", upgrade)
+    before = path.read_bytes()
+    assert len(await chat.say("docent hello")) == 1
+    assert "could not be saved" in (await chat.say("docent forget me"))[0]
+    assert chat.issues() == ["storage_too_new"]
+    assert path.read_bytes() == before
+
+
+async def test_migrations_run_once_and_keep_the_data(chat):
+    first = ["CREATE TABLE t (a); INSERT INTO t VALUES (1)"]
+    await chat.bot.storage.open("example", first).async_execute("SELECT 1")
+    await chat.restart()
+    database = chat.bot.storage.open("example", [*first, "ALTER TABLE t ADD b"])
+    assert await database.async_execute("SELECT * FROM t") == [(1, None)]
+
+
+async def test_unsaved_changes_may_close_but_not_open(chat):
+    await chat.bot.switchboard.database.async_execute("PRAGMA query_only = ON")
+    assert "could not be saved" in await chat.command("docent ambient start")
+    assert "Ambient mode: off" in await chat.command("docent ambient status")
+    with pytest.raises(StorageError):
+        await chat.allow(ROOM, "text", allow=False)
+    assert await chat.say("docent hello") == []
+
+
+async def test_nothing_is_sent_that_cannot_be_recorded(chat):
+    await chat.bot.outbox.database.async_execute("PRAGMA query_only = ON")
+    assert await chat.say("docent hello") == []
+    assert chat.last_trace.reason == "storage"
+
+
+async def test_a_backup_copies_a_consistent_pair(chat, tmp_path):
+    await chat.say("docent before")
+    source = chat.bot.storage.folder / "short_memory.db"
+    await backup.async_pre_backup(chat.hass)
+    copy = shutil.copy(source, tmp_path / "copy.db")
+    await chat.say("docent during")
+    await chat.bot.async_expire()
+    await until(lambda: source.with_suffix(".db-wal").stat().st_size)
+    assert source.read_bytes() == copy.read_bytes()
+    shutil.copy(source.with_suffix(".db-wal"), tmp_path / "copy.db-wal")
+    await backup.async_post_backup(chat.hass)
+    with closing(sqlite3.connect(copy)) as restored:
+        rows = restored.execute("SELECT said FROM turns").fetchall()
+    assert rows == [("before",), ("during",)]

@@ -1,0 +1,67 @@
+"""Adding and changing an Iris."""
+
+import pytest
+
+from custom_components.docent_kakao.diagnostics import (
+    async_get_config_entry_diagnostics,
+)
+from tests.docent_chat.fixtures import until
+
+from .fixtures import TOKEN
+
+DOMAIN = "docent_kakao"
+
+
+async def submit(hass, answers, **context):
+    flows = hass.config_entries.flow
+    step = await flows.async_init(DOMAIN, context={"source": "user", **context})
+    step = await flows.async_configure(step["flow_id"], answers)
+    await hass.async_block_till_done()
+    return step
+
+
+@pytest.mark.parametrize("fork", [True])
+async def test_pasted_values_work_and_lead_on_to_the_bot(hass, kakao):
+    bare = kakao.iris.url.removeprefix("http://")
+    answers = {"url": f" {bare}/dashboard ", "token": f"Bearer {TOKEN}\n"}
+    step = await submit(hass, answers)
+    assert step["data"]["url"] == kakao.iris.url
+    assert hass.config_entries.flow.async_get(step["next_flow"][1])["step_id"] == "bot"
+    diagnostics = await async_get_config_entry_diagnostics(hass, step["result"])
+    assert diagnostics["fork"]
+    assert TOKEN not in str(diagnostics)
+    assert (await submit(hass, answers))["reason"] == "already_configured"
+
+
+@pytest.mark.parametrize("fork", [True])
+async def test_errors_name_the_cause(hass, kakao, model, unused_tcp_port):
+    url, plain = kakao.iris.url, {"media_origin": "http://media.invalid"}
+    for answers, error in (
+        ({"url": "ftp://127.0.0.1"}, "invalid_url"),
+        ({"url": f"127.0.0.1:{unused_tcp_port}"}, "cannot_connect"),
+        ({"url": model.url}, "not_iris"),
+        ({"url": url}, "invalid_auth"),
+        ({"url": url, "token": "토큰"}, "invalid_auth"),
+        ({"url": url, "advanced": plain}, "invalid_media_origin"),
+    ):
+        assert list((await submit(hass, answers))["errors"].values()) == [error]
+
+
+@pytest.mark.parametrize("fork", [True])
+async def test_a_changed_token_asks_for_the_new_one(chat):
+    flows = chat.hass.config_entries.flow
+    chat.platform.iris.token = "another-token"
+    await chat.platform.iris.async_disconnect()
+    (flow,) = await until(flows.async_progress)
+    step = await flows.async_configure(flow["flow_id"], chat.platform.answers)
+    assert step["reason"] == "reauth_successful"
+    await chat.hass.async_block_till_done()
+    await chat.ready()
+    assert len(await chat.say("docent hello")) == 1
+
+
+async def test_another_account_is_not_this_bridge(chat):
+    chat.platform.iris.account_id = "5"
+    context = {"source": "reconfigure", "entry_id": chat.bridge_entry.entry_id}
+    step = await submit(chat.hass, chat.platform.answers, **context)
+    assert step["reason"] == "unique_id_mismatch"
