@@ -153,8 +153,8 @@ class Answering:
             for feature in tuple(bot.features):
                 await feature.async_prepare(prompt)
             if prompt.tools:
-                # Behind the cursor's write, so that no restart replays what tools did.
-                await bot.outbox.database.async_execute("SELECT 1")
+                # So that no restart replays a turn in which a tool ran.
+                await bot.outbox.async_commit()
             self._check(request)
             answer = await async_ask(bot.hass, self._question(prompt))
         return prompt, answer.text

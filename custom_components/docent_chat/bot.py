@@ -96,7 +96,7 @@ class Bot:
     def listen(self) -> None:
         """Start to receive and send."""
         self.outbox.resume()
-        self.spawn(self.bridge.async_run(self.reception, self.outbox.cursor))
+        self.spawn(self.reception.async_run())
 
     async def async_stop(self) -> None:
         """Stop everything. The next start traces what was cut short."""
@@ -236,7 +236,7 @@ class Bot:
         thread_id: str | None = None,
         reply_to: str | None = None,
     ) -> list[Outgoing]:
-        """Return texts and files as the platform's messages. A video comes last."""
+        """Return texts and files as the platform's messages."""
         return [
             Outgoing(
                 room_id=room_id,

@@ -15,6 +15,11 @@ from .switchboard import Permit
 from .traces import Trace
 
 
+def video_patience(size: int) -> float:
+    """Return how long a platform may take to encode a video before it shows."""
+    return min(max(300, 180 + 75 * size / 2**20), 1200)
+
+
 class Status(StrEnum):
     """Where a delivery stands."""
 

@@ -6,7 +6,9 @@ crash included, it may go missing and be traced as such, but it is never sent tw
 
 import asyncio
 from collections.abc import Iterable, Sequence
-from contextlib import AsyncExitStack, suppress
+from contextlib import nullcontext, suppress
+import logging
+from sqlite3 import Connection
 import time
 from typing import TYPE_CHECKING
 from weakref import WeakValueDictionary
@@ -14,7 +16,7 @@ from weakref import WeakValueDictionary
 from homeassistant.util.ulid import ulid_now
 
 from .bridge import Fate, SendError
-from .delivery import Delivery, Status
+from .delivery import Delivery, Status, video_patience
 from .message import Kind, Message, Outgoing
 from .request import Erasure, Turn
 from .storage import StorageError
@@ -24,6 +26,8 @@ from .traces import Stage, Trace
 if TYPE_CHECKING:
     from .bot import Bot
 
+_LOGGER = logging.getLogger(__name__)
+
 MAX_WAITING = 1000
 WAIT = 600
 """Seconds that a delivery waits for its turn, and then for a late confirmation."""
@@ -31,16 +35,16 @@ KEY_LIFE = 24 * 3600
 RETRY_PAUSE = 1.0
 VIDEO_HOLD = 2.0
 
-_SAVE = "REPLACE INTO deliveries VALUES (?, ?)"
+_ADVANCE = "REPLACE INTO cursor VALUES (1, ?)"
+# An update keeps the row's number, which is the order of the queue.
+_SAVE = (
+    "INSERT INTO deliveries VALUES (?, ?)"
+    " ON CONFLICT DO UPDATE SET body = excluded.body"
+)
 _MIGRATIONS = [
     """CREATE TABLE deliveries (key TEXT PRIMARY KEY, body TEXT NOT NULL);
     CREATE TABLE cursor (one INTEGER PRIMARY KEY, place TEXT NOT NULL)"""
 ]
-
-
-def video_patience(size: int) -> float:
-    """Return how long a platform may take to encode a video before it shows."""
-    return min(max(300, 180 + 75 * size / 2**20), 1200)
 
 
 class Outbox:
@@ -60,7 +64,7 @@ class Outbox:
         if rows := await self.database.async_load("SELECT place FROM cursor"):
             self.cursor = rows[0][0]
         for (body,) in await self.database.async_load(
-            "SELECT body FROM deliveries ORDER BY key"
+            "SELECT body FROM deliveries ORDER BY rowid"
         ):
             delivery = Delivery.load(body)
             self._deliveries[delivery.key] = delivery
@@ -78,9 +82,23 @@ class Outbox:
                 delivery.ended.set()
 
     def advance(self, cursor: str) -> None:
-        """Keep the place. It is on disk before any reply to what came before it."""
+        """Keep the place that the next run starts from."""
         self.cursor = cursor
-        self.database.write("REPLACE INTO cursor VALUES (1, ?)", cursor)
+        self.database.write(_ADVANCE, cursor)
+
+    async def async_commit(self, delivery: Delivery | None = None) -> None:
+        """Put the place on disk, with a delivery, so that no restart acts again."""
+        # The bridge moves the place on just after it has passed on the message.
+        await asyncio.sleep(0)
+        cursor, body = self.cursor, delivery.dump() if delivery else None
+
+        def commit(database: Connection) -> None:
+            if cursor:
+                database.execute(_ADVANCE, (cursor,))
+            if delivery:
+                database.execute(_SAVE, (delivery.key, body))
+
+        await self.database.async_run(commit)
 
     def send(
         self,
@@ -151,26 +169,25 @@ class Outbox:
         self._bot.spawn(self._async_deliver(delivery))
 
     async def _async_deliver(self, delivery: Delivery) -> None:
-        health, traits = self._bot.health, self._bot.bridge.traits
-        if self.waiting or not health.connected.is_set():
-            self._save(delivery)
+        health, room_id = self._bot.health, delivery.parts[0].room_id
+        self._save(delivery)
         self.waiting += 1
+        lane = self._lane("any", "" if self._bot.bridge.traits.serial else room_id)
+        # A video holds back the room's next video, but not its text.
+        video = any(map(_is_video, delivery.parts))
         try:
-            if delivery.status is Status.SENT:
-                # The bridge catches up before it reports itself connected.
-                await _async_wait(health.connected, WAIT)
-                await self._async_expect(delivery, self._patience(delivery))
-            room_id = delivery.parts[0].room_id if delivery.parts else ""
-            async with AsyncExitStack() as held:
-                # A video holds back the room's next video, but not its text.
-                if video := _video_size(delivery) is not None:
-                    await held.enter_async_context(self._lane("video", room_id))
-                    delivery.until = time.time() + WAIT
-                async with self._lane("any", "" if traits.serial else room_id):
-                    while delivery.status is Status.QUEUED:
-                        await self._async_send_part(delivery)
+            async with self._lane("video", room_id) if video else nullcontext():
                 if video:
-                    await self._async_expect(delivery, self._patience(delivery))
+                    delivery.until = time.time() + WAIT
+                while not delivery.ended.is_set():
+                    if delivery.status is Status.SENT:
+                        # The bridge catches up before it reports itself connected.
+                        await _async_wait(health.connected, WAIT)
+                        await self._async_expect(delivery)
+                        continue
+                    async with lane:
+                        while delivery.status is Status.QUEUED:
+                            await self._async_send_part(delivery)
         except StorageError:
             self._end(delivery, Status.FAILED, "storage")
         finally:
@@ -183,7 +200,7 @@ class Outbox:
             return
         delivery.status = Status.SENT
         delivery.shown.clear()
-        await self.database.async_execute(_SAVE, delivery.key, delivery.dump())
+        await self.async_commit(delivery)
         if self._given_up(delivery):
             return
         self._expected[delivery.key] = delivery
@@ -191,12 +208,10 @@ class Outbox:
             delivery.trace.stage = Stage.SENT
         outages = bot.health.outages
         await self._async_hand_over(delivery, part)
-        if part.upload and part.upload.kind is Kind.VIDEO:
+        if _is_video(part):
             await _async_wait(delivery.shown, VIDEO_HOLD)
-        elif delivery.status is Status.SENT:
-            await self._async_expect(delivery, self._patience(delivery))
-            if not delivery.shown.is_set() and outages == bot.health.outages:
-                bot.health.missed()
+        elif not await self._async_expect(delivery) and outages == bot.health.outages:
+            bot.health.missed()
         if part.upload:
             await asyncio.sleep(bot.bridge.traits.upload_pause)
 
@@ -214,6 +229,10 @@ class Outbox:
             delivery.status = Status.QUEUED
             self._save(delivery)
             await asyncio.sleep(RETRY_PAUSE)
+        except Exception:
+            _LOGGER.exception(
+                "The bridge failed while sending, so the send is in doubt"
+            )
         else:
             if message_id and not delivery.shown.is_set():
                 self._shown(delivery, message_id)
@@ -225,16 +244,17 @@ class Outbox:
             self._end(delivery, Status.FAILED, "expired")
         return delivery.ended.is_set()
 
-    def _patience(self, delivery: Delivery) -> float:
-        if (size := _video_size(delivery)) is not None:
-            return video_patience(size)
-        return self._bot.bridge.traits.confirm_timeout
-
-    async def _async_expect(self, delivery: Delivery, seconds: float) -> None:
-        if delivery.status is Status.SENT:
-            await _async_wait(delivery.shown, seconds)
-            if not delivery.shown.is_set():
-                self._end(delivery, Status.UNCONFIRMED, "unconfirmed")
+    async def _async_expect(self, delivery: Delivery) -> bool:
+        """Wait for a part that the platform has. Return False if it does not show."""
+        if delivery.status is not Status.SENT:
+            return True
+        seconds, part = self._bot.bridge.traits.confirm_timeout, delivery.parts[0]
+        if part.upload and _is_video(part):
+            seconds = video_patience(part.upload.size)
+        await _async_wait(delivery.shown, seconds)
+        if not delivery.shown.is_set():
+            self._end(delivery, Status.UNCONFIRMED, "unconfirmed")
+        return delivery.shown.is_set()
 
     def _shown(self, delivery: Delivery, message_id: str) -> None:
         del self._expected[delivery.key], delivery.parts[0]
@@ -274,9 +294,8 @@ class Outbox:
         return self._lanes.setdefault((kind, room_id), asyncio.Lock())
 
 
-def _video_size(delivery: Delivery) -> int | None:
-    upload = delivery.parts[-1].upload if delivery.parts else None
-    return upload.size if upload and upload.kind is Kind.VIDEO else None
+def _is_video(part: Outgoing) -> bool:
+    return part.upload is not None and part.upload.kind is Kind.VIDEO
 
 
 async def _async_wait(event: asyncio.Event, seconds: float) -> None:

@@ -1,5 +1,6 @@
 """Decide what becomes of each message that a bridge passes on."""
 
+import asyncio
 import logging
 import math
 import time
@@ -23,6 +24,7 @@ if TYPE_CHECKING:
 
 _LOGGER = logging.getLogger(__name__)
 
+RESTART_PAUSE = 30
 MAX_TEXT = 4000
 COMMANDS_A_MINUTE = 20
 
@@ -44,6 +46,18 @@ class Reception:
     def covers(self, *places: str) -> bool:
         """Return whether any of the places is listed."""
         return any(map(self._bot.rooms.get, places))
+
+    async def async_run(self) -> None:
+        """Run the bridge. A fault in it must not leave the bot deaf for good."""
+        while True:
+            try:
+                await self._bot.bridge.async_run(self, self._bot.outbox.cursor)
+            except Exception:
+                _LOGGER.exception("The bridge failed, and will be started again")
+            else:
+                return
+            self.set_connected(False)
+            await asyncio.sleep(RESTART_PAUSE)
 
     def advance(self, cursor: str) -> None:
         """Keep the place that the next run starts from."""

@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from functools import partial
 import logging
 from pathlib import Path
 import sqlite3
@@ -16,11 +17,18 @@ from homeassistant.exceptions import HomeAssistantError
 from homeassistant.helpers.storage import STORAGE_DIR
 
 from .const import DOMAIN
-from .issues import async_raise_issue
+from .issues import async_clear_issues, async_raise_issue
 
 _LOGGER = logging.getLogger(__name__)
 
 _DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
+_DISK = (
+    sqlite3.SQLITE_CANTOPEN,
+    sqlite3.SQLITE_FULL,
+    sqlite3.SQLITE_IOERR,
+    sqlite3.SQLITE_READONLY,
+)
+_FAILING = "storage_failing"
 
 type Job[T] = Callable[[sqlite3.Connection], T]
 
@@ -48,7 +56,7 @@ class Database:
         path: Path,
         migrations: Sequence[str],
         worker: ThreadPoolExecutor,
-        report: Callable[[str, Path], object],
+        report: Callable[[str | None, Path], object],
         synced: bool,
     ) -> None:
         self.path = path
@@ -101,15 +109,19 @@ class Database:
     def _run[T](self, job: Job[T]) -> T:
         try:
             with self._connection or self._connect() as connection:
+                changes = connection.total_changes
                 result = job(connection)
         except (sqlite3.Error, OSError) as err:
             if not self.failing:
                 _LOGGER.warning("Cannot use %s: %s", self.path.name, err)
-            self.failing = True
-            if getattr(err, "sqlite_errorcode", 0) & 0xFF in _DAMAGE:
+            if (code := getattr(err, "sqlite_errorcode", 0) & 0xFF) in _DAMAGE:
                 self._set_aside()
+            elif code in _DISK or isinstance(err, OSError):
+                self._fail(_FAILING)
             raise StorageError(self.path.name) from err
-        self.failing = False
+        if self.failing and connection.total_changes != changes:
+            self.failing = False
+            self._report(None, self.path)
         return result
 
     def _connect(self) -> sqlite3.Connection:
@@ -131,8 +143,7 @@ class Database:
             raise _DamagedError("the integrity check failed")
         (version,) = connection.execute("PRAGMA user_version").fetchone()
         if version > len(self._migrations):
-            if not self.failing:
-                self._report("storage_too_new", self.path)
+            self._fail("storage_too_new")
             raise sqlite3.NotSupportedError("a later version of Docent wrote it")
         connection.executescript(
             "PRAGMA journal_mode = WAL; PRAGMA secure_delete = ON;"
@@ -142,6 +153,11 @@ class Database:
             connection.executescript(
                 f"BEGIN; {script}; PRAGMA user_version = {number}; COMMIT;"
             )
+
+    def _fail(self, problem: str) -> None:
+        if not self.failing:
+            self._report(problem, self.path)
+        self.failing = True
 
     def _disconnect(self) -> None:
         if self._connection:
@@ -170,6 +186,8 @@ class Storage:
         self.databases: dict[str, Database] = {}
         self._hass = hass
         self._entry = entry
+        for problem in (_FAILING, "storage_too_new"):
+            async_clear_issues(hass, entry, problem)
 
     @callback
     def open(
@@ -210,10 +228,12 @@ class Storage:
         for worker in {database.worker for database in databases}:
             await self._hass.async_add_executor_job(worker.shutdown)
 
-    def _report(self, problem: str, path: Path) -> None:
-        file = str(path.relative_to(self._hass.config.config_dir))
-        self._hass.loop.call_soon_threadsafe(
-            lambda: async_raise_issue(
-                self._hass, self._entry, problem, path.stem, file=file
-            )
+    def _report(self, problem: str | None, path: Path) -> None:
+        """Raise a file's repair from its thread. None means that it works again."""
+        hass, entry = self._hass, self._entry
+        file = str(path.relative_to(hass.config.config_dir))
+        hass.loop.call_soon_threadsafe(
+            partial(async_raise_issue, hass, entry, problem, path.stem, file=file)
+            if problem
+            else partial(async_clear_issues, hass, entry, _FAILING + path.stem)
         )

@@ -12,7 +12,7 @@ _PARTICLE = re.compile(
     r"(?:[이가은는을를의도만에과와]|이랑|이란|이야|한테|에게|보다)\b"
 )
 _LEAD = " \t@＠"
-_PAUSE = " \t\r\n\u00a0\u3000:：,，;~!！?？.。…"
+_PAUSE = re.compile(r"\.*(?:[\s:：,，;~!！?？。…]|\.(?!\w))*")
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,7 +50,7 @@ class WakeWords:
         if not (found := self._pattern.search(text)):
             return None
         before = text[: found.start()].rstrip(_LEAD)
-        after = text[found.end() :].lstrip(_PAUSE)
+        after = _PAUSE.sub("", text[found.end() :], count=1)
         if _PARTICLE.match(text, found.end()) and not before:
             return Call(text, opens=False)
         if not before:

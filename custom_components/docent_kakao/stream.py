@@ -43,11 +43,14 @@ class Stream:
         if self._row is None:
             self._advance(last, latest)
             return
-        if not 0 <= last - self._row <= MAX_CATCH_UP and latest > self._time:
+        if last - self._row > MAX_CATCH_UP:
             self._receiver.report_gap()
-            self._advance(
-                max(last - MAX_CATCH_UP, 0) if last > self._row else last, latest
-            )
+            self._advance(last - MAX_CATCH_UP, 0)
+        elif last < self._row:
+            # Rows were deleted, or the database was started afresh.
+            if latest > self._time:
+                self._receiver.report_gap()
+            self._advance(last, latest)
         # Iris decrypts a row only when `v` and `user_id` are selected with it.
         while rows := await self._iris.async_query(
             f"SELECT * FROM chat_logs WHERE _id > ? ORDER BY _id LIMIT {PAGE}",

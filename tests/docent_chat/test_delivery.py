@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from custom_components.docent_chat import outbox
-from custom_components.docent_chat.delivery import Status
+from custom_components.docent_chat.delivery import Status, video_patience
 from custom_components.docent_chat.message import Kind, Upload
 from custom_components.docent_chat.short_memory import ShortMemory
 
@@ -154,6 +154,7 @@ async def test_a_video_holds_back_the_next_video_but_no_text(chat, video, monkey
     chat.platform.iris.encode_time = 3600
     first, second = send(chat, "Here:", video), send(chat, video)
     await until(lambda: first.status is Status.SENT and first.message_ids)
+    await until(lambda: chat.platform.iris.encoding)
     assert await send(chat, "text").async_wait()
     await chat.restart()
     first, second = (chat.bot.outbox.get(d.key) for d in (first, second))
@@ -173,4 +174,4 @@ async def test_stock_iris_is_given_no_video(chat, video):
 
 @pytest.mark.parametrize(("mib", "seconds"), [(1, 300), (4, 480), (42, 1200)])
 def test_video_patience(mib, seconds):
-    assert outbox.video_patience(mib * 2**20) == seconds
+    assert video_patience(mib * 2**20) == seconds

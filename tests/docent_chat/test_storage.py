@@ -9,7 +9,7 @@ import pytest
 from custom_components.docent_chat import backup
 from custom_components.docent_chat.storage import StorageError
 
-from .fixtures import ROOM, until
+from .fixtures import ROOM
 
 
 async def while_stopped(chat, name, change):
@@ -94,6 +94,10 @@ async def test_nothing_is_sent_that_cannot_be_recorded(chat):
     await chat.bot.outbox.database.async_execute("PRAGMA query_only = ON")
     assert await chat.say("docent hello") == []
     assert chat.last_trace.reason == "storage"
+    assert chat.issues() == ["storage_failing"]
+    await chat.bot.outbox.database.async_execute("PRAGMA query_only = OFF")
+    assert len(await chat.say("docent hello again")) == 1
+    assert chat.issues() == []
 
 
 async def test_a_backup_copies_a_consistent_pair(chat, tmp_path):
@@ -103,7 +107,7 @@ async def test_a_backup_copies_a_consistent_pair(chat, tmp_path):
     copy = shutil.copy(source, tmp_path / "copy.db")
     await chat.say("docent during")
     await chat.bot.async_expire()
-    await until(lambda: source.with_suffix(".db-wal").stat().st_size)
+    await chat.bot.storage.databases["short_memory"].async_execute("SELECT 1")
     assert source.read_bytes() == copy.read_bytes()
     shutil.copy(source.with_suffix(".db-wal"), tmp_path / "copy.db-wal")
     await backup.async_post_backup(chat.hass)

@@ -56,7 +56,7 @@ async def test_the_client_meets_its_faults(kakao):
         (row,) = await asyncio.to_thread(api.query, query, [6])
         assert (row["message"] == "안녕") == readable
     with pytest.raises(Exception, match="no such table"):
-        await asyncio.to_thread(api.query, "SELECT * FROM nothing")
+        await asyncio.to_thread(api.query, "SELECT * FROM missing")
 
     kakao.iris.send_interval = 3600
     for text in ("shown", "overwritten", "waiting"):

@@ -7,12 +7,15 @@ from typing import Any, override
 from aiohttp import web
 import probatio
 
+from custom_components.docent.site.values import number
+
 from ...rehearsal.iris import Iris, Phone
 from ...rehearsal.stage import read_body
 from ..chat import ROOMS, ChatPart
 
 _FAULTS = probatio.Schema(
     {probatio.Optional(name): bool for name in ("fork", "connected", "sending")}
+    | {probatio.Optional("poll"): probatio.All(number, probatio.Range(0, 10))}
 )
 
 
@@ -40,6 +43,8 @@ class Kakao(ChatPart):
         body, iris = await read_body(request, _FAULTS), self._iris
         if "fork" in body:
             iris.token = self.scene.state.secret("iris") if body["fork"] else None
+        if "poll" in body:
+            iris.poll_interval, iris.send_interval = body["poll"], body["poll"] / 2
         iris.swallows = not body.get("sending", not iris.swallows)
         iris.accepts_sockets = body.get("connected", iris.accepts_sockets)
         if "fork" in body or not iris.accepts_sockets:

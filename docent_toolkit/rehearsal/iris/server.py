@@ -32,6 +32,7 @@ class Iris:
         self.send_interval = 0.05
         self.encode_time = 0.0
         """Seconds until a video shows."""
+        self.encoding = deque[asyncio.TimerHandle](maxlen=100)
         self.swallows = False
         """Whether sends report success and never show, as after a KakaoTalk update."""
         self.hangs_up = False
@@ -79,6 +80,8 @@ class Iris:
                 yield self.url
                 await self.async_disconnect()
         finally:
+            for timer in self.encoding:
+                timer.cancel()
             for task in tasks:
                 task.cancel()
             await asyncio.wait(tasks)
@@ -190,12 +193,14 @@ class Iris:
             return
         video = body["type"] == "video"
         for encoded in data if isinstance(data, list) else [data]:
-            asyncio.get_running_loop().call_later(
+            timer = asyncio.get_running_loop().call_later(
                 self.encode_time if video else 0,
                 self.phone.share,
                 *(room, ACCOUNT_ID, "sent.mp4" if video else "sent.png"),
                 base64.b64decode(encoded),
             )
+            if video:
+                self.encoding.append(timer)
 
     async def _poll(self) -> None:
         loop = asyncio.get_running_loop()
