@@ -24,6 +24,8 @@ from ...demo.state import State
 PATIENCE = 300
 POLL = 0.01
 """Seconds between Iris's looks at the database: a tenth of the real one's."""
+THINKING = 0.05
+"""Seconds that the model takes, so that each fault meets questions under way."""
 OUTAGE = 1.0
 LIMITS = {"room_rate": 10_000, "user_rate": 10_000, "total_queue": 500}
 
@@ -71,6 +73,7 @@ class Rig:
             self.references[room] = f"R{number:02}"
         await flows.run(NEXT_FLOWS["options_flow"], {"handler": self._bot_id}, LIMITS)
         await self.async_stage("PUT", "/iris", {"fork": fork, "poll": POLL})
+        await self.async_stage("PUT", "/model", {"replies": [], "ttft": THINKING})
         # Core saves config entries a second after they change.
         await asyncio.sleep(3)
 
@@ -141,7 +144,7 @@ async def async_rig(
     async with aiohttp.ClientSession() as http:
         rig = Rig(folder, http)
         demo = await asyncio.create_subprocess_exec(
-            *(sys.executable, "-m", "docent_toolkit", "demo", "--idle"),
+            *(sys.executable, "-P", "-m", "docent_toolkit", "demo", "--idle"),
             *("--state", rig.config, "--ready", rig.ready_file),
             stdout=asyncio.subprocess.DEVNULL,
         )
