@@ -10,6 +10,7 @@ from homeassistant.helpers import config_validation as cv
 from homeassistant.helpers.typing import ConfigType
 
 from .ask.attachments import async_clear_attachments
+from .ask.output_filter import async_follow_secrets_file
 from .const import DOMAIN
 from .dashboard import async_setup_dashboard
 from .install.members import async_remove_members, async_update_members
@@ -22,6 +23,7 @@ CONFIG_SCHEMA = cv.config_entry_only_config_schema(DOMAIN)
 async def async_setup(hass: HomeAssistant, config: ConfigType) -> bool:
     """Set up the shared action, the metrics and the dashboard strategy."""
     await async_clear_attachments(hass)
+    await async_follow_secrets_file(hass)
     # Core sets up no member whose dependency has failed.
     if not await async_update_members(hass):
         return False

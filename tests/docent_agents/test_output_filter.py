@@ -1,15 +1,23 @@
 """The output filter."""
 
+from datetime import timedelta
+from pathlib import Path
+
 from hypothesis import given, settings, strategies as st
 import phonenumbers
 import pytest
-from pytest_homeassistant_custom_component.common import MockConfigEntry
+from pytest_homeassistant_custom_component.common import (
+    MockConfigEntry,
+    async_fire_time_changed,
+)
 
 from custom_components.docent.ask.output_filter import (
     async_filter_output,
     async_get_filter,
 )
 from custom_components.docent.ask.screening import Screen
+from homeassistant.setup import async_setup_component
+from homeassistant.util import dt as dt_util
 
 SEEDED = settings(derandomize=True, deadline=None, max_examples=200, database=None)
 FORMATS = (
@@ -27,6 +35,8 @@ FORMATS = (
         "1592-1598년, 1950-1953, 2023 2024 2025 2026, 10:00-18:00",
         "15,000,000원, ₩1500000, $1,234,567.89, 1500-3000원, +15000000000원",
         "1000 2000 3000 4000",
+        "2027-01-02 1500 2000, 2027/01/02 100/2000, **1920*1080**, 1500~3000원",
+        "| 12.5 | 2027-01-02 | 1,200 | 37.566535 |\n" * 300 + "end",
         "37.566535, 126.9779692 or +37.5665350 +127.0276123456 at (5.0, -2.0)",
         "<@123456789012345678> <#412345678901234567> <a:wave:4111111111111111111>",
         "@docent, 방 257378349290001, 👨‍👩‍👧, logo@2x.png",
@@ -51,6 +61,15 @@ def test_passes_untouched(text, country):
         ("phone", "010 - 1234 - 5678"),
         ("phone", "０１０－１２３４－５６７８"),
         ("phone", "010\u20111234\u200b\u20115678"),
+        ("phone", "010-**1234**-5678"),
+        ("phone", "010\\-1234\\-5678"),
+        ("phone", "010||-1234||-5678"),
+        ("phone", "010\u200e-1234\u200c-5678"),
+        ("phone", "010/1234/5678"),
+        ("phone", "010·1234·5678"),
+        ("email", "first\\_last@**example**.com"),
+        ("resident", "900101`-`1234567"),
+        ("card", "4111  1111  1111  1111"),
         ("phone", "(02) 123-4567"),
         ("phone", "031)123-4567"),
         ("phone", "0505-123-4567"),
@@ -99,6 +118,7 @@ def test_masks_the_home_countrys_own_form():
     "secret",
     [
         "sk-ant-api03-" + "a1B2" * 8,
+        "sk-ant-**api03**-" + "a1B2" * 8,
         "AIza" + "Sy0a" * 9,
         "0123456789abcdef" * 2 + ".AbCdEfGh01234567",
         "eyJhbGciOiJIUzI1NiJ9.eyJpc3MiOiIxIn0.c2ln",
@@ -172,3 +192,64 @@ async def test_the_filter_follows_the_configuration_and_counts(hass):
     assert async_filter_output(hass, "<think>Only this</think>") is None
     counts = async_get_filter(hass)
     assert (counts.blocked, counts.masked) == (1, 1)
+
+
+@pytest.mark.parametrize("before", ["2027-01-02 ", "2027.1.02 ", "5*", "**Tel** "])
+def test_a_mask_covers_the_number_and_nothing_before_it(before):
+    shown = Screen().screen(f"{before}010-1234-5678").text
+    assert shown == f"{before}[phone number hidden]"
+
+
+def test_a_flood_of_numbers_is_masked_with_bounded_parsing(monkeypatch):
+    parsed, parse = [], phonenumbers.phonenumbermatcher.parse
+    monkeypatch.setattr(
+        phonenumbers.phonenumbermatcher,
+        "parse",
+        lambda *args, **more: parsed.append(args) or parse(*args, **more),
+    )
+    result = Screen(country="GB").screen("07400 123456, " * 2500)
+    assert result.masked == ("phone",) * 2500
+    assert 0 < len(parsed) < 500
+
+
+@pytest.mark.parametrize(
+    ("data", "blocked"),
+    [
+        ({"secret_key": "walrus-pickle"}, True),
+        ({"local_key": "walrus-pickle-7"}, True),
+        ({"passphrase": "walrus-pickle"}, True),
+        ({"stream_source": "rtsp://admin:walrus%2Dpickle@camera/1"}, True),
+        ({"public_key": "walrus-pickle-7", "compass": "walrus-pickle"}, False),
+        ({"sort_key": "walrus-pickle"}, False),
+    ],
+)
+async def test_a_secret_that_a_subentry_is_given_later(hass, data, blocked):
+    empty = {"data": {}, "subentry_type": "any", "title": "", "unique_id": None}
+    (entry := MockConfigEntry(domain="any", subentries_data=[empty])).add_to_hass(hass)
+    assert async_filter_output(hass, "walrus-pickle-7")
+    (subentry,) = entry.subentries.values()
+    hass.config_entries.async_update_subentry(entry, subentry, data=data)
+    assert (async_filter_output(hass, "walrus-pickle-7") is None) is blocked
+
+
+async def test_secrets_yaml_is_followed(hass):
+    async def save(text):
+        file.write_text(text)
+        async_fire_time_changed(hass, dt_util.utcnow() + timedelta(minutes=2))
+        await hass.async_block_till_done(wait_background_tasks=True)
+
+    def blocked():
+        said = ("walrus-pickle", "0071234567", "Riverside Hall", "guest-2027")
+        return [text for text in said if async_filter_output(hass, text) is None]
+
+    file = Path(hass.config.path("secrets.yaml"))
+    file.write_text("\ufeffnas_password: walrus-pickle\r\nhome_name: Riverside Hall")
+    assert await async_setup_component(hass, "docent", {})
+    assert blocked() == ["walrus-pickle"]
+    await save("nas_password: [unclosed")
+    assert blocked() == ["walrus-pickle"]
+    await save("door_key: 0071234567\nwifi_password: guest-2027")
+    assert blocked() == ["0071234567", "guest-2027"]
+    options = {"public_contacts": ["guest-2027"]}
+    MockConfigEntry(domain="docent", options=options).add_to_hass(hass)
+    assert blocked() == ["0071234567"]

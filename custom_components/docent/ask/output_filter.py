@@ -1,12 +1,14 @@
 """The filter that stands before every tablet and chat room."""
 
-from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
-import re
+from datetime import datetime, timedelta
 
 from prometheus_client import Counter
+import yaml
 
 from homeassistant.core import HomeAssistant, callback
+from homeassistant.helpers.event import async_track_time_interval
 from homeassistant.helpers.singleton import singleton
 from homeassistant.util.hass_dict import HassKey
 
@@ -14,11 +16,10 @@ from ..const import CONF_PUBLIC_CONTACTS, DOMAIN
 from ..metrics import REGISTRY
 from ..settings import async_listed
 from .screening import Screen
+from .secrets import async_entry_settings, read_secrets_file, secrets_in
 
-_SECRET_NAME = re.compile(
-    r"(?:(?:api|access|private|encryption|client)_?key|token|secret|password|psk)$",
-    re.IGNORECASE,
-)
+SECRETS_FILE_INTERVAL = timedelta(minutes=1)
+
 _BLOCKS = Counter(
     "docent_output_blocked", "Replies that the filter withheld", registry=REGISTRY
 )
@@ -34,6 +35,7 @@ class OutputFilter:
     blocked: int = 0
     masked: int = 0
     screen: Screen = field(default_factory=Screen)
+    secrets_file: object = field(default=None, repr=False)
     settings: object = field(default=None, repr=False)
     """What the rules were made from."""
 
@@ -48,28 +50,30 @@ def async_get_filter(hass: HomeAssistant) -> OutputFilter:
     return OutputFilter()
 
 
+async def async_follow_secrets_file(hass: HomeAssistant) -> None:
+    """Read secrets.yaml now and then, as core tells nobody when it changes."""
+
+    async def async_read(_now: datetime | None = None) -> None:
+        # A file that is half edited leaves the last good reading in force.
+        with suppress(OSError, yaml.YAMLError):
+            async_get_filter(hass).secrets_file = await hass.async_add_executor_job(
+                read_secrets_file, hass.config.config_dir
+            )
+
+    await async_read()
+    async_track_time_interval(
+        hass, async_read, SECRETS_FILE_INTERVAL, cancel_on_shutdown=True
+    )
+
+
 @callback
 def async_filter_output(hass: HomeAssistant, text: str) -> str | None:
     """Return a model's text as it may be shown, or None when none of it may be."""
     state = async_get_filter(hass)
-    entries = hass.config_entries.async_entries()
-    # Core replaces these mappings when they change, so comparing them is quick.
-    settings = [
-        hass.config.country,
-        *((e.data, e.options, e.subentries) for e in entries),
-    ]
-    if settings != state.settings:
-        configured = [
-            part
-            for entry in entries
-            for part in (
-                entry.data,
-                entry.options,
-                *(subentry.data for subentry in entry.subentries.values()),
-            )
-        ]
-        public = async_listed(hass, CONF_PUBLIC_CONTACTS)
-        state.screen = Screen(_secrets(configured), public, hass.config.country)
+    configured = [state.secrets_file, *async_entry_settings(hass)]
+    public = async_listed(hass, CONF_PUBLIC_CONTACTS)
+    if (settings := (configured, public, hass.config.country)) != state.settings:
+        state.screen = Screen(secrets_in(configured), public, hass.config.country)
         state.settings = settings
     result = state.screen.screen(text)
     if result.blocked:
@@ -79,14 +83,3 @@ def async_filter_output(hass: HomeAssistant, text: str) -> str | None:
         state.masked += 1
         _MASKS.labels(kind).inc()
     return result.text or None
-
-
-def _secrets(value: object, name: str = "") -> Iterator[str]:
-    if isinstance(value, Mapping):
-        for key, item in value.items():
-            yield from _secrets(item, str(key))
-    elif isinstance(value, list | tuple):
-        for item in value:
-            yield from _secrets(item, name)
-    elif isinstance(value, str) and _SECRET_NAME.search(name):
-        yield value

@@ -1,6 +1,6 @@
 """Find e-mail addresses and phone, resident and card numbers in a text."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from enum import StrEnum
 import re
 
@@ -25,7 +25,7 @@ _EMAIL = re.compile(
 _DIGITS = re.compile(r"\d(?:\D{0,3}\d){6}", re.ASCII)
 # Digits that carry on a number or a decimal, as in a coordinate, start nothing.
 _START = r"(?<!\d)(?!(?<=\d\.)\d{5,}(?![\d-]))"
-_GAP = r"(?:[ ]?[-.][ ]?|[ ])?"
+_GAP = r"(?:[ ]?[-./_][ ]?|[ ]{1,2})?"
 _RESIDENT = re.compile(
     rf"{_START}\d\d(?:0[1-9]|1[0-2])(?:0[1-9]|[12]\d|3[01])"
     r"(?: ?- ?| )?[1-8]\d{6}(?!\d)",
@@ -33,7 +33,7 @@ _RESIDENT = re.compile(
 )
 _CARD = re.compile(
     _START
-    + r"(?:\d{4}( ?- ?|[ .])(?:\d{4}\1\d{4}\1\d{3,4}|\d{6}\1\d{4,5})"
+    + r"(?:\d{4}( ?- ?|\.|  ?)(?:\d{4}\1\d{4}\1\d{3,4}|\d{6}\1\d{4,5})"
     + r"|[2-69]\d{15}|3[47]\d{13}|3[068]\d{12})(?!\d)",
     re.ASCII,
 )
@@ -54,9 +54,17 @@ _STARTS = re.compile(_START)
 _NO_PHONE = re.compile(
     r"\d{4}([-./])\d\d?\1\d\d?|\d\d?([-./])\d\d?\2\d{4}|^\+?[1-9]\d*\.\d+$|^[1-9]\d*$"
 )
+# A date's last digits would otherwise start a phone number that follows it.
+_DATE = re.compile(
+    r"(?<![\d+-])(?:19|20)\d\d([-./])(?:0?[1-9]|1[0-2])\1(?:[0-2]?\d|3[01])(?![-.]?\d)",
+    re.ASCII,
+)
+_DIGIT_RUN = re.compile(r"\(?\d(?:[-./ ()]{0,3}\d){6,}", re.ASCII)
 _LATEST_YEAR = 2100
 # Parsing is slow, so beyond this many, whatever looks international is masked.
 _MAX_PARSED = 50
+# The same for the home country's form, in characters.
+_MAX_SEARCHED = 1500
 
 
 class Finder:
@@ -68,9 +76,10 @@ class Finder:
         self._public_numbers = {
             number for contact in public for number in self._readings(contact)
         }
+        self._public_endings = tuple(number[-2:] for number in self._public_numbers)
 
-    def find(self, text: str) -> Iterator[Found]:
-        """Give the places in order. Where two overlap, one mask covers both."""
+    def find(self, text: str) -> list[Found]:
+        """Return the places, which may overlap."""
         found: list[Found] = []
         if "@" in text:
             found += [
@@ -80,16 +89,7 @@ class Finder:
             ]
         if _DIGITS.search(text):
             found += self._numbers(text)
-        last: Found | None = None
-        for start, end, kind in sorted(found, key=lambda item: (item[0], -item[1])):
-            if last and start < last[1]:
-                last = last[0], max(end, last[1]), last[2]
-                continue
-            if last:
-                yield last
-            last = start, end, kind
-        if last:
-            yield last
+        return found
 
     def _numbers(self, text: str) -> Iterator[Found]:
         for match in _RESIDENT.finditer(text):
@@ -99,7 +99,7 @@ class Finder:
                 yield *match.span(), Personal.CARD
         public_until = 0
         for start, end in sorted(self._phones(text), key=lambda at: (at[0], -at[1])):
-            if self._public_numbers and (
+            if text.endswith(self._public_endings, start, end) and (
                 self._public_numbers & self._readings(text[start:end])
             ):
                 public_until = max(end, public_until)
@@ -116,6 +116,7 @@ class Finder:
                 end = match.start() + length
                 if not (match[0][1:].isdigit() and _AMOUNT.match(text, end)):
                     yield match.start(), end
+        text = _DATE.sub(lambda date: "#" * len(date[0]), text)
         for match in _KOREAN_OR_AMERICAN.finditer(text):
             # A Korean business line looks like a span of years or prices.
             if not match["line"] or not (
@@ -124,16 +125,43 @@ class Finder:
             ):
                 yield match.span()
         if self._country:
-            for local in phonenumbers.PhoneNumberMatcher(text, self._country):
-                if _STARTS.match(text, local.start) and not _NO_PHONE.search(
-                    local.raw_string
-                ):
-                    yield local.start, local.end
+            yield from _local_phones(text, self._country)
 
     def _readings(self, written: str) -> set[str]:
         """Return the numbers that a text can stand for, in one form."""
         numbers = (_parse(written, region) for region in {"KR", self._country or "KR"})
         return {f"{n.country_code} {n.national_number}" for n in numbers if n}
+
+
+def merged(found: Iterable[Found]) -> Iterator[Found]:
+    """Give the places in order. Where two overlap, one mask covers both."""
+    last: Found | None = None
+    for start, end, kind in sorted(found, key=lambda item: (item[0], -item[1])):
+        if last and start < last[1]:
+            last = last[0], max(end, last[1]), last[2]
+            continue
+        if last:
+            yield last
+        last = start, end, kind
+    if last:
+        yield last
+
+
+def _local_phones(text: str, country: str) -> Iterator[tuple[int, int]]:
+    searched = 0
+    for run in _DIGIT_RUN.finditer(text):
+        if _NO_PHONE.fullmatch(run[0]):
+            continue
+        if (searched := searched + len(run[0])) > _MAX_SEARCHED:
+            yield run.span()
+            continue
+        # The matcher looks at the neighbours, such as a currency sign or ":30".
+        offset = max(0, run.start() - 1)
+        nearby = text[offset : run.end() + 3]
+        for local in phonenumbers.PhoneNumberMatcher(nearby, country):
+            start = offset + local.start
+            if _STARTS.match(text, start) and not _NO_PHONE.search(local.raw_string):
+                yield start, offset + local.end
 
 
 def _parse(written: str, region: str | None) -> phonenumbers.PhoneNumber | None:

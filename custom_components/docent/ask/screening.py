@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 import re
 
-from .personal import Finder, Personal
+from .personal import Finder, Found, Personal, merged
 
 MAX_CHARACTERS = 40_000
 # A shorter configured secret would be found in ordinary words.
@@ -18,11 +18,15 @@ _THINKING = re.compile(
 _THINKING_END = re.compile(rf"</(?:{_TAGS})\s*>", re.IGNORECASE)
 # Joiners are not among these, since emoji and some scripts need them.
 _INVISIBLE = re.compile("[\u00ad\u200b\u2060\ufeff]")
+# What a reader does not see inside a detail: Markdown, joiners, directions, keycaps.
+_MARKUP = re.compile(
+    r"[*`\\\u200c-\u200f\u202a-\u202e\u2066-\u2069\ufe0f\u20e3]+|~~|\|\||__"
+)
 _NOT_ALPHANUMERIC = re.compile(r"[\W_]+")
 # One character for one, so that places in the plain copy hold in the original.
 _PLAIN = {
     **{wide: wide - 0xFEE0 for wide in range(0xFF01, 0xFF5F)},
-    **dict.fromkeys((*range(0x2010, 0x2016), 0x2212), ord("-")),
+    **dict.fromkeys((*range(0x2010, 0x2016), 0x2212, 0xB7, 0x2027), ord("-")),
     **dict.fromkeys((0xA0, 0x2009, 0x202F, 0x3000), ord(" ")),
 }
 
@@ -93,7 +97,7 @@ class Screen:
         self._secrets = {
             essence if len(essence := _essence(secret)) >= MIN_SECRET_LENGTH else secret
             for secret in secrets
-            if len(secret) >= MIN_SECRET_LENGTH
+            if len(secret) >= MIN_SECRET_LENGTH and secret not in self._public
         }
 
     def screen(self, reply: str) -> Screened:
@@ -102,11 +106,16 @@ class Screen:
             return Screened(blocked=True)
         text = strip_thinking(_INVISIBLE.sub("", reply))
         plain = text if text.isascii() else text.translate(_PLAIN)
-        if self._holds_secret(plain):
+        # Markup can join digits as well as part them, so both readings count.
+        bare = _MARKUP.sub("", plain)
+        if any(map(self._holds_secret, {plain, bare})):
             return Screened(blocked=True)
+        found = self._finder.find(plain)
+        if bare != plain:
+            found += _placed(self._finder.find(bare), plain)
         korean = bool(_HANGUL.search(text))
         pieces, masked, position = [], [], 0
-        for start, end, kind in self._finder.find(plain):
+        for start, end, kind in merged(found):
             pieces += [text[position:start], _MASKS[kind][korean]]
             masked.append(kind)
             position = end
@@ -132,6 +141,15 @@ class Screen:
             return True
         # After a colon comes prose as often as a value: "The secret: practice".
         return len(bare) >= 20 or (len(bare) >= 6 and any(map(str.isdigit, bare)))
+
+
+def _placed(found: list[Found], marked: str) -> list[Found]:
+    """Move places in a text without its markup to the text with it."""
+    if not found:
+        return []
+    blanked = _MARKUP.sub(lambda markup: "*" * len(markup[0]), marked)
+    places = [index for index, character in enumerate(blanked) if character != "*"]
+    return [(places[start], places[end - 1] + 1, kind) for start, end, kind in found]
 
 
 def _essence(text: str) -> str:
