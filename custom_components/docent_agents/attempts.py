@@ -1,6 +1,6 @@
 """Get one reply: wait out rate limits, and turn to the fallback model."""
 
-from asyncio import sleep
+from asyncio import CancelledError, sleep
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
@@ -8,9 +8,11 @@ from custom_components.docent.ask import Failure, Picture, Urgency
 
 from .account import Account
 from .errors import AgentError, Reason
-from .messages import Reply, Request, Stop, Tokens
+from .messages import Reply, Request, Stop, Tokens, UserMessage
 
 RATE_LIMIT_WAITS = (15.0, 30.0)
+TOKEN_BYTES = 4
+PICTURE_TOKENS = 1500
 
 
 @dataclass(slots=True)
@@ -83,12 +85,40 @@ class Attempts:
             # A silent model has to leave its fallback some of the time.
             halfway = (loop.time() + self.deadline) / 2
             timer = loop.call_at(halfway, give_way) if self.fallback else None
+            abandoned = False
             try:
                 await self.account.provider.async_reply(request, reply)
+            except CancelledError:
+                abandoned = True
+                raise
             finally:
                 if timer:
                     timer.cancel()
+                if abandoned or reply.begun or reply.stop:
+                    reply.tokens.unreported = _unreported(request, reply)
             check_reply(request, reply)
+
+
+def _unreported(request: Request, reply: Reply) -> int:
+    """Estimate a request's cost where the stream ended before the provider's count."""
+    tokens, missing = reply.tokens, 0
+    if not tokens.input:
+        sent = [request.system, *map(str, request.tools)]
+        for message in request.messages:
+            sent.append(message.text)
+            if isinstance(message, UserMessage):
+                missing += PICTURE_TOKENS * len(message.pictures)
+            else:
+                sent += (outcome.json for outcome in message.outcomes)
+        missing += _estimate("".join(sent))
+    if reply.stop is None or not tokens.output:
+        written = reply.text + "".join(str(call.arguments) for call in reply.calls)
+        missing += max(0, _estimate(written) - tokens.output)
+    return missing
+
+
+def _estimate(text: str) -> int:
+    return len(text.encode(errors="replace")) // TOKEN_BYTES
 
 
 def check_reply(request: Request, reply: Reply) -> None:

@@ -23,8 +23,9 @@ from .const import (
     DEFAULT_MAX_TOKENS,
     DOMAIN,
 )
-from .history import read_pictures, split_clock, to_messages
+from .history import split_clock, to_messages
 from .messages import Effort, Message, Request, UserMessage
+from .pictures import read_pictures
 from .tool_loop import ToolLoop, tool_specs
 
 # Ending just before the caller gives up lets the request be counted as timed out.

@@ -5,20 +5,16 @@ from dataclasses import replace
 from itertools import count
 import re
 
-from custom_components.docent.ask import Failure, Picture
 from homeassistant.components import conversation
 from homeassistant.helpers import llm
 from homeassistant.helpers.json import json_dumps
 
-from .errors import AgentError, Reason
 from .messages import Message, ModelMessage, ToolCall, ToolOutcome, UserMessage
 
 MAX_TURNS = 40
 MAX_CHARACTERS = 100_000
 # Dropping one turn each time would change the cached prefix each time.
 TRIM_STEP = 10
-MAX_ATTACHED_BYTES = 20 * 2**20
-PICTURE_TYPES = ("image/gif", "image/jpeg", "image/png", "image/webp")
 NO_WORDS = "(no words)"
 
 # What core's `llm.DATE_TIME_PROMPT` renders to.
@@ -30,18 +26,6 @@ def split_clock(system: str) -> tuple[str, str]:
     if match := _CLOCK.search(system):
         return system[: match.start()] + system[match.end() :], match[0].strip()
     return system, ""
-
-
-def read_pictures(attachments: Sequence[conversation.Attachment]) -> list[Picture]:
-    """Return the attached images. This blocks."""
-    kinds = [item.mime_type.replace("/jpg", "/jpeg") for item in attachments]
-    size = sum(item.path.stat().st_size for item in attachments)
-    if size > MAX_ATTACHED_BYTES or any(kind not in PICTURE_TYPES for kind in kinds):
-        raise AgentError(Failure.REFUSED, Reason.ATTACHMENT)
-    return [
-        Picture(item.path.read_bytes(), kind)
-        for item, kind in zip(attachments, kinds, strict=True)
-    ]
 
 
 def outcome_of(call: ToolCall, result: llm.ToolResult) -> ToolOutcome:

@@ -98,6 +98,8 @@ class Tokens:
     input: int = 0
     cached: int = 0
     output: int = 0
+    unreported: int = 0
+    """An estimate of what the provider bills and never reported, for the budget."""
 
 
 @dataclass(slots=True)

@@ -107,7 +107,9 @@ class Usage:
         totals.input_tokens += tokens.input
         totals.cached_tokens += tokens.cached
         totals.output_tokens += tokens.output
-        totals.day_tokens = self.tokens_today + tokens.input + tokens.output
+        totals.day_tokens = (
+            self.tokens_today + tokens.input + tokens.output + tokens.unreported
+        )
         totals.day = _today()
         for kind in ("input", "cached", "output"):
             _TOKENS.labels(self._provider, kind).inc(getattr(tokens, kind))

@@ -234,3 +234,23 @@ async def test_unload_and_remove(hass, agent_id, hass_storage):
     assert hass_storage[f"{DOMAIN}.{entry.entry_id}"]["version"] == 1
     await hass.config_entries.async_remove(entry.entry_id)
     assert f"{DOMAIN}.{entry.entry_id}" not in hass_storage
+
+
+@pytest.mark.parametrize("provider", ["claude", "gemini", "glm", "openai"])
+async def test_the_budget_counts_what_was_never_reported(hass, model, provider):
+    agent_id = await add_agent(hass, model, provider)
+    await set_limits(hass, daily_tokens=1900)
+    model.script(
+        [{"status": 500}, {"hang": True}, {"text": "x" * 4000, "broken": True}]
+    )
+    await failure(hass, agent_id, text="x" * 4000)
+    assert (await sensors(hass))["tokens_today"] == "0"
+
+    turn = asyncio.create_task(ask(hass, agent_id, "x" * 4000))
+    await eventually(lambda: len(model.prompts) == 2)
+    turn.cancel()
+    await asyncio.wait([turn])
+    assert 1000 <= int((await sensors(hass))["tokens_today"]) < 1100
+    assert (await failure(hass, agent_id)).failure is Failure.NETWORK
+    assert 2000 <= int((await sensors(hass))["tokens_today"]) < 2200
+    assert (await failure(hass, agent_id)).failure is Failure.QUOTA

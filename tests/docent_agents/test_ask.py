@@ -133,9 +133,12 @@ async def test_a_crash_is_typed_and_quotes_nobody(hass, any_agent, model, caplog
 
 
 async def test_an_agent_that_ignores_the_prompt_is_refused(
-    hass, lamp, agent_id, monkeypatch
+    hass, lamp, agent_id, monkeypatch, caplog
 ):
+    heard = []
+
     async def own_way(user_input, log):
+        heard.append(user_input.text)
         with pytest.raises(Unauthorized):
             await hass.services.async_call(
                 "input_boolean",
@@ -150,8 +153,12 @@ async def test_an_agent_that_ignores_the_prompt_is_refused(
 
     agent = conversation.async_get_agent(hass, agent_id)
     monkeypatch.setattr(agent, "_async_handle_message", own_way)
-    assert (await failure(hass, agent_id)).failure is Failure.UNAVAILABLE
-    assert lamp() == "off"
+    for text in ("First", "Second"):
+        assert (await failure(hass, agent_id, text=text)).failure is Failure.UNAVAILABLE
+    assert (lamp(), heard) == ("off", ["First"])
+    assert f"{agent_id} ignores Docent's prompt" in caplog.text
+    await hass.config_entries.async_reload(agent.platform.config_entry.entry_id)
+    assert (await ask(hass, agent_id)).text
 
 
 async def test_pictures_live_for_one_turn(hass, temporary, any_agent, model):

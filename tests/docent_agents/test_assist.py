@@ -122,3 +122,8 @@ def test_any_log_becomes_valid_messages(content):
             ids += [outcome.call.id for outcome in earlier.outcomes]
     assert len(set(ids)) == len(ids)
     assert all(map(str.isalnum, ids))
+
+
+async def test_the_built_in_script_repeats_only_what_was_said(hass, agent_id, model):
+    assert "“Hello there”" in await say(hass, agent_id, "Hello there")
+    assert "Current time" in model.prompts[-1].text

@@ -11,6 +11,7 @@ from dataclasses import dataclass, replace
 import logging
 import traceback
 from typing import override
+from weakref import WeakSet
 
 from homeassistant.components import conversation
 from homeassistant.components.conversation.chat_log import current_chat_log
@@ -30,6 +31,9 @@ _LOGGER = logging.getLogger(__name__)
 
 # No user has this id, so core denies an agent that controls the house in its own way.
 _NOBODY = f"{DOMAIN}-nobody"
+
+# Until their integration is reloaded, which makes new entities.
+_WAYWARD = WeakSet[conversation.ConversationEntity]()
 
 type Said = conversation.AssistantContent | conversation.ToolResultContent
 
@@ -92,6 +96,7 @@ async def async_ask(hass: HomeAssistant, question: Question) -> Answer:
     # Core's built-in agent acts on the house before it could be found out.
     if (
         not isinstance(agent, conversation.ConversationEntity)
+        or agent in _WAYWARD
         or agent.platform.platform_name == conversation.DOMAIN
         or question.agent_id == conversation.HOME_ASSISTANT_AGENT
     ):
@@ -139,6 +144,12 @@ async def async_ask(hass: HomeAssistant, question: Question) -> Answer:
         raise AskError(_failure(question, err), tuple(tools.calls)) from err
     finally:
         tools.remaining = 0
+    if not turn.provided and not result.response.error_code:
+        _WAYWARD.add(agent)
+        _LOGGER.error(
+            "%s ignores Docent's prompt and tools, and is not asked again; pick another",
+            question.agent_id,
+        )
     return _answer(turn, result)
 
 

@@ -246,6 +246,7 @@ def _check_block(block: Any) -> None:
             require(block["text"].strip(), "text blocks must hold non-whitespace text")
         case "image":
             require(block["source"]["media_type"] in _IMAGES, "invalid media_type")
+            require(len(block["source"]["data"]) <= 5 * 2**20, "image exceeds 5 MB")
         case "thinking":
             signed = block["signature"] == sign(block["thinking"])
             require(signed, "Invalid `signature` in `thinking` block")

@@ -107,6 +107,10 @@ class GeminiApi(Dialect):
                     == sign(calls[0]["functionCall"]["name"]),
                     "Function call is missing a thought_signature.",
                 )
+        require(
+            all("image/gif" not in data.values() for data in _all(said, "inlineData")),
+            "Unsupported MIME type: image/gif",
+        )
         return Prompt(
             "\n".join(_all(body.get("systemInstruction", {"parts": []}), "text")),
             "\n".join(_all(said, "text")),

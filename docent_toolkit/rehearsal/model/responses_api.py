@@ -33,6 +33,7 @@ class ResponsesApi(OpenAIFamily):
     """Serves `/openai/v1`. Its spare model is one that does not reason."""
 
     base = "/openai/v1"
+    image_kinds: tuple[str, ...] = ("gif", "jpeg", "png", "webp")
 
     @override
     def routes(self) -> Iterable[web.RouteDef]:
@@ -73,8 +74,10 @@ class ResponsesApi(OpenAIFamily):
         system = _text(items[0]) if items[0].get("role") == "system" else ""
         results = [item["output"] for item in since if "output" in item]
         parts = said["content"] if isinstance(said["content"], list) else []
-        pictures = sum(part["type"] == "input_image" for part in parts)
-        return Prompt(system, _text(said), names, results, pictures)
+        images = [part["image_url"] for part in parts if part["type"] == "input_image"]
+        kinds = tuple(f"data:image/{kind};" for kind in self.image_kinds)
+        require(all(url.startswith(kinds) for url in images), "Unsupported image.")
+        return Prompt(system, _text(said), names, results, len(images))
 
     def encrypts_reasoning(self, body: Any) -> bool:
         """Return whether reasoning comes in the form that can be sent back."""
@@ -148,6 +151,7 @@ class GrokApi(ResponsesApi):
     """Serves `/grok/v1`, with xAI's form of error."""
 
     base = "/grok/v1"
+    image_kinds = ("jpeg", "png")
 
     @override
     def error(self, refusal: RefusalError) -> web.Response:
