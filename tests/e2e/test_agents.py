@@ -28,6 +28,8 @@ async def hand_over_to_core(home):
         should_expose=True,
     )
     answers = {"agent_id": agent_id, "agent": agent_id, "look_ahead": False}
+    # With no admin, a bot's flow ends in a claim code.
+    answers["admins"] = ["1"]
     for domain in ("docent_venue", "docent_chat"):
         for entry in await home.command("config_entries/get", domain=domain):
             start = {"handler": domain, "entry_id": entry["entry_id"]}

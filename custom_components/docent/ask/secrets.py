@@ -40,7 +40,7 @@ def read_secrets_file(config_dir: str) -> object:
         text = Path(config_dir, SECRET_YAML).read_bytes()
     except FileNotFoundError:
         return None
-    return yaml.load(text, yaml.BaseLoader)  # noqa: S506
+    return yaml.load(text, yaml.BaseLoader)
 
 
 def secrets_in(value: object, name: str = "") -> Iterator[str]:

@@ -147,7 +147,7 @@ async def async_ask(hass: HomeAssistant, question: Question) -> Answer:
     if not turn.provided and not result.response.error_code:
         _WAYWARD.add(agent)
         _LOGGER.error(
-            "%s ignores Docent's prompt and tools, and is not asked again; pick another",
+            "%s ignores Docent's prompt and tools; pick another agent",
             question.agent_id,
         )
     return _answer(turn, result)
