@@ -31,6 +31,7 @@ TICK = timedelta(milliseconds=250)
 DOZING_SECONDS = 45
 """How long before an idle visit ends its tablet asks whether anyone is there."""
 FAREWELL_SECONDS = 120
+NOBODY = ""
 
 type VenueConfigEntry = ConfigEntry[Venue]
 
@@ -237,13 +238,14 @@ class Venue:
     def _async_tick(self, _now: datetime) -> None:
         people = PEOPLE.async_get(self.hass)
         for visit in self.visits:
-            # Vision forgets the consent when it starts again.
+            # Vision has started anew. It may know the visitor again, but must not
+            # take whoever now stands on the welcome spot for them.
             if (
                 people
                 and visit.tracked
                 and people.binding(visit.id) is Binding.UNTRACKED
             ):
-                people.track(visit.id)
+                people.track(visit.id, NOBODY)
             left = visit.active_at + self.settings.idle_minutes * 60 - time.time()
             if left <= 0:
                 self.async_end(visit, Ending.IDLE)

@@ -44,6 +44,7 @@ class Message:
     picture: str | None = None
     mine: bool = False
     """Whether the visitor said it."""
+    typed: bool = False
     id: str = field(default_factory=ulid_now)
 
 
@@ -147,7 +148,7 @@ class Visit:
             "stays": [asdict(stay) for stay in self.stays],
             "cards": [asdict(card) for card in self.cards.values()],
             "incident": self.incident and asdict(self.incident),
-            "messages": [asdict(m) for m in self.messages if not m.mine],
+            "messages": [asdict(m) for m in self.messages if not m.typed],
             "receipts": list(self.receipts),
         }
 

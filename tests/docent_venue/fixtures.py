@@ -118,7 +118,7 @@ class StandInPeople:
         return Crowd(0, tuple(self.seen.values()), shapely.box(-9, -9, 29, 29))
 
     def track(self, session_id, person_id=None):
-        self.bindings[session_id] = Binding.BOUND
+        self.bindings[session_id] = Binding.BOUND if person_id is None else Binding.LOST
 
     def binding(self, session_id):
         return self.bindings.get(session_id, Binding.UNTRACKED)

@@ -11,6 +11,12 @@ from .fixtures import message, options, reads, reply, shows
 
 
 @pytest.fixture
+def expected_lingering_timers():
+    """Core's mocked MQTT client leaves its housekeeping timer behind."""
+    return True
+
+
+@pytest.fixture
 async def send(hass, mqtt_mock, hall):
     await hass.async_block_till_done()
 

@@ -75,6 +75,8 @@ async def test_a_restart_resumes_the_visit_and_its_options(hass, hall, model, pe
     before = sensors(hass), tablet.options
     await restart(hass, hall, tablet, people.bindings.clear)
     await eventually(lambda: people.bindings)
+    assert people.bindings.pop(tablet.session) == "lost"
+    people.track(tablet.session)
     hall.publish("vision/binding/update", session_id=tablet.session)
     assert (sensors(hass), tablet.options) == before
     assert tablet.screen["language"] == "ko"

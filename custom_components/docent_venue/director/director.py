@@ -94,7 +94,7 @@ class Director:
             self._visits.async_remember(visit, choice.remember)
         if card is visit.incident:
             self._incident_ends.pop(visit.id, None)
-        visit.messages.append(Message(card.id, said, mine=True))
+        visit.messages.append(Message(card.id, said, mine=True, typed=option is None))
         self._visits.async_narrate(visit, "chose" if option else "wrote")
         cause = Cause.OPTION if option else Cause.TEXT
         self._async_decide(
