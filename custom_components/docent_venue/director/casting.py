@@ -189,15 +189,20 @@ class Casting:
         return fleet.robots() if (fleet := self._fleet()) else ()
 
 
+def public_name(robot: RobotView) -> str | None:
+    """Return what to call a robot before visitors, to whom an id means nothing."""
+    return None if robot.name == robot.id else robot.name
+
+
 def _able(robots: Sequence[RobotView], place: Place) -> list[RobotView]:
     return [robot for robot in robots if robot.ready and place.zone in robot.zones]
 
 
 def _escort(robot: RobotView, turn: _Turn) -> Escort:
     if not robot.ready:
-        return Escort("stopped", robot.name)
+        return Escort("stopped", public_name(robot))
     if robot.waiting:
-        return Escort("waiting", robot.name, robot.waiting)
+        return Escort("waiting", public_name(robot), robot.waiting)
     if robot.action:
-        return Escort("acting", robot.name, robot.action)
-    return Escort("gave_up" if turn.gave_up else "here", robot.name)
+        return Escort("acting", public_name(robot), robot.action)
+    return Escort("gave_up" if turn.gave_up else "here", public_name(robot))

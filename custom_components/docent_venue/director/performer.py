@@ -16,7 +16,7 @@ from ..playbooks.journey import Journey, Playbook
 from ..visit import Card, Message, Option, Visit
 from ..visits import Visits
 from ..words import Words
-from .casting import Casting, Place
+from .casting import Casting, Place, public_name
 from .refusal import RefusalError, Tally
 from .tools import CONTEXT_UPDATE, ROBOT_COMMAND, SHOW_MESSAGE
 
@@ -114,7 +114,9 @@ class Performer:
             raise RefusalError(ack.reason or ack.status)
         if visit:
             self.casting.commanded(Place(visit.id, zone), ack.command_id)
-            self._visits.async_narrate(visit, "robot", name=robot.name, does=capability)
+            self._visits.async_narrate(
+                visit, "robot", name=public_name(robot), does=capability
+            )
         return {"command_id": ack.command_id, "status": ack.status}
 
     @callback

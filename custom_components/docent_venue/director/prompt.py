@@ -8,6 +8,7 @@ from homeassistant.helpers.json import json_dumps
 
 from ..playbooks.journey import Beat, Playbook
 from ..surroundings import Surroundings
+from .casting import public_name
 from .decision import Cause, Decision
 
 RECENT_MESSAGES = 4
@@ -97,7 +98,7 @@ def live_state(
             robot=robot
             and _stated(
                 id=robot.id,
-                name=robot.name,
+                name=public_name(robot),
                 capabilities=sorted(robot.capabilities - {"lock"}),
                 doing=robot.action,
             ),

@@ -16,7 +16,7 @@ function bubble(message) {
 
 function robotLine({ state, name, detail }) {
   const key = known(`robot_${detail}`) ? `robot_${detail}` : `robot_${state}`;
-  return h(`p.robot.${state}`, {}, icon("robot"), t(key, { name }));
+  return h(`p.robot.${state}`, {}, icon("robot"), t(key, { name: name ?? t("unnamed") }));
 }
 
 export function conversation(app) {

@@ -2,16 +2,16 @@
 
 import { h, sync } from "./dom.js";
 import { poster } from "./parts.js";
-import { known, language, say, t } from "./text.js";
+import { known, say, t } from "./text.js";
 
 function line({ t: when, what, title, name, does }) {
   const key = known(`story_${does}`) ? `story_${does}` : `story_${what}`;
-  const time = new Date(when * 1000).toLocaleTimeString(language(), { hourCycle: "h23" });
+  const time = new Date(when * 1000).toLocaleTimeString("en-GB");
   return h(
     `li${title ? ".chapter" : ""}`,
     {},
-    h("time", {}, time.match(/\d+/g).join(":")),
-    h("span", {}, t(key, { name, title: title && say(title) })),
+    h("time", {}, time),
+    h("span", {}, t(key, { name: name ?? t("unnamed"), title: title && say(title) })),
   );
 }
 

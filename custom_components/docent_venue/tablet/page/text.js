@@ -99,8 +99,8 @@ const TEXT = {
   mood: ["Mood: {mood}. Change", "기분: {mood}. 바꾸기"],
   whereTitle: ["Where are you?", "지금 어디에 계세요?"],
   pickZone: ["Pick a zone", "구역 고르기"],
-  nextStop: ["Next: {title}", "다음: {title}"],
-  arrive: ["I'm at: {title}", "도착했어요: {title}"],
+  nextStop: ["Walk on to your next stop: {title}", "다음 장소로 걸어가요: {title}"],
+  arrive: ["Next: {title}", "다음: {title}"],
   finish: ["Finish and see my diary", "마치고 일기 보기"],
   incident: ["Meanwhile", "그 시각"],
   dozingTitle: ["Still there?", "아직 계신가요?"],
@@ -118,13 +118,15 @@ const TEXT = {
     "여러 분이 보여요. 태블릿을 든 분만 앞으로 크게 한 걸음 나와 주세요.",
   ],
   lost: [
-    "I've lost sight of you. Pick your zone, or come back to the welcome spot.",
-    "위치를 놓쳤어요. 구역을 고르거나 시작 지점으로 와 주세요.",
+    "I can't see you just now. Walk on, pick your zone, or tap Find me on the welcome spot.",
+    "지금은 위치가 보이지 않아요. 조금 걷거나 구역을 골라 주세요. 시작 지점에서는 다시 찾기를 누르면 돼요.",
   ],
   findMe: ["Find me", "다시 찾기"],
 
+  // Stands for {name} when a robot has only an id.
+  unnamed: ["The robot", ""],
   robot_queued: ["A robot will join you soon", "곧 로봇이 합류해요"],
-  robot_here: ["{name} is your companion here", "이곳에서는 {name} 로봇이 함께해요"],
+  robot_here: ["{name} is with you", "{name} 로봇이 함께하고 있어요"],
   robot_stopped: ["{name} is stopped for now", "{name} 로봇이 잠시 멈춰 있어요"],
   robot_acting: ["{name} is busy for you", "{name} 로봇이 움직이고 있어요"],
   robot_goto: ["{name} is on its way", "{name} 로봇이 가고 있어요"],
@@ -138,7 +140,7 @@ const TEXT = {
   ],
   robot_person_near: [
     "{name} waits because someone is close",
-    "가까이에 사람이 있어 {name} 로봇이 기다려요",
+    "{name} 로봇이 가까이에 사람이 있어 기다려요",
   ],
   robot_robot_near: [
     "{name} gives way to another robot",
@@ -148,7 +150,7 @@ const TEXT = {
     "{name} waits for its path to clear",
     "{name} 로봇이 길이 비기를 기다려요",
   ],
-  robot_blocked: ["Something is in the way of {name}", "{name} 로봇의 앞이 막혀 있어요"],
+  robot_blocked: ["{name} waits because something is in its way", "{name} 로봇의 앞이 막혀 있어요"],
   robot_visitor_lost: ["{name} cannot see you just now", "{name} 로봇이 위치를 찾고 있어요"],
   robot_gave_up: ["{name} could not get through this time", "{name} 로봇이 이번에는 가지 못했어요"],
 
@@ -181,8 +183,8 @@ const TEXT = {
   story_chose: ["The visitor makes a choice.", "관람객이 하나를 골랐어요."],
   story_wrote: ["The visitor writes to the companion.", "관람객이 말을 건넸어요."],
   story_robot: [
-    "The safety gate accepts a command for {name}.",
-    "안전 게이트가 {name} 로봇의 명령을 접수했어요.",
+    "{name} gets a command, and the safety gate agrees.",
+    "{name} 로봇의 명령이 안전 게이트를 통과했어요.",
   ],
   story_goto: [
     "{name} is asked to walk over, and the safety gate agrees.",
@@ -203,5 +205,5 @@ export const known = (key) => key in TEXT;
 export const say = (words) => words[language()];
 
 export function t(key, values = {}, code = language()) {
-  return TEXT[key][code === "ko" ? 1 : 0].replace(/\{(\w+)\}/g, (_, name) => values[name]);
+  return TEXT[key][code === "ko" ? 1 : 0].replace(/\{(\w+)\}/g, (_, name) => values[name]).trim();
 }

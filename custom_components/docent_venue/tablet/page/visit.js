@@ -33,8 +33,8 @@ function guide(app, { next, byHand, complete }) {
     "div.guide",
     {},
     byHand && h("button.secondary", { onclick: () => askZone(app) }, icon("pin"), t("pickZone")),
-    next && byHand && h("button.primary", { onclick: arrive }, t("arrive", title)),
-    next && !byHand && h("p.onward", {}, t("nextStop", title), icon("next")),
+    next && byHand && h("button.primary", { onclick: arrive }, t("arrive", title), icon("next")),
+    next && !byHand && h("p.onward", {}, icon("pin"), t("nextStop", title)),
     complete &&
       h(
         "button.primary",
