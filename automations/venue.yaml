@@ -13,6 +13,17 @@
       after: [home]
       incidents: [fall, pet, repair-visitor]
 
+- id: docent_incident_at_the_window
+  alias: The window camera sees a caller or a pet
+  use_blueprint:
+    path: docent/camera_incident.yaml
+    input:
+      camera: event.window_camera_detection
+      incidents:
+        person: repair-visitor
+        cat: pet
+        dog: pet
+
 - id: docent_lock_when_away
   alias: Lock up when the repairer is early
   use_blueprint:

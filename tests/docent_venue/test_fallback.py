@@ -167,6 +167,21 @@ async def test_the_park_cues_an_incident_at_home(hass, hall):
     assert tablet.screen["card"]["title"]["en"] == "The park"
 
 
+async def test_the_window_camera_raises_incidents(hass, hall):
+    async def detect(second, label):
+        details = {"event_type": "detected", "label": label}
+        when = f"2026-01-01T00:00:0{second}.000+00:00"
+        hass.states.async_set("event.window_camera_detection", when, details)
+        await hass.async_block_till_done()
+        return hass.states.get("event.venue_incident").attributes["event_type"]
+
+    await detect(0, "car")
+    assert await detect(1, "cat") is None
+    await hall.visit(zone="park")
+    assert await detect(2, "car") is None
+    assert await detect(3, "cat") == "pet"
+
+
 @pytest.mark.parametrize(
     ("others_zone", "status", "locks", "asks"),
     [

@@ -36,6 +36,7 @@ HEAD = "when: incident\nzone: home\ntitle: T\n"
         (HEAD + "default:\n  robot: [{capability: goto, x: 1}]", 5, "default.robot"),
         (HEAD + "options:\n  a:\n    say: Hi", 5, "label"),
         (HEAD + "options:\n  a:\n    label: A\n    remember: {drink: gin}", 7, "drink"),
+        (HEAD + "default: {robot: [sound]}", 4, "sound needs a name"),
         (HEAD + "route: [cafe]", 4, "route"),
     ],
 )

@@ -1,8 +1,8 @@
 """Do things for a visitor, whether a model, a playbook or an admin asked."""
 
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
 from functools import partial
+import logging
 import time
 from typing import Any
 
@@ -19,6 +19,8 @@ from ..words import Words
 from .casting import Casting, Place, public_name
 from .refusal import RefusalError, Tally
 from .tools import CONTEXT_UPDATE, ROBOT_COMMAND, SHOW_MESSAGE
+
+_LOGGER = logging.getLogger(__name__)
 
 
 class Performer:
@@ -89,9 +91,10 @@ class Performer:
         robot = self.casting.serving(Place(visit.id, zone))
         for step in steps:
             if robot and step["capability"] in robot.capabilities:
-                # The gate reports its own refusals, and the scene goes on.
-                with suppress(RefusalError):
+                try:
                     self.async_command(visit, zone, {"robot_id": robot.id, **step})
+                except RefusalError as err:
+                    _LOGGER.warning("A playbook's step was refused: %s: %s", step, err)
 
     @callback
     def async_command(

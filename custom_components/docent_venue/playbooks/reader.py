@@ -28,6 +28,7 @@ CAPABILITIES = (
     *("goto", "follow", "stop", "sit", "stand", "gesture", "look_at", "sound"),
     *("detect_person", "read_qr", "bring"),
 )
+NAMED = ("gesture", "sound", "bring")
 
 type Validator = Callable[[Any], Any]
 
@@ -80,13 +81,19 @@ def _step(floor: Floor) -> Validator:
             probatio.Inclusive("x", "place"): number,
             probatio.Inclusive("y", "place"): number,
             probatio.Optional("speed"): number,
-            probatio.Optional("name"): identifier,
+            probatio.Optional("name"): probatio.Msg(
+                identifier, "expected a name from robots.yaml"
+            ),
             probatio.Optional("duration"): number,
         }
     )
 
     def validate(value: Any) -> dict[str, Any]:
         step = schema(value if isinstance(value, dict) else {"capability": value})
+        if step["capability"] in NAMED and "name" not in step:
+            raise probatio.Invalid(
+                f"{step['capability']} needs a name from robots.yaml"
+            )
         if name := step.pop("spot", None):
             step |= {"x": floor.spots[name].x, "y": floor.spots[name].y}
         return dict(step)
