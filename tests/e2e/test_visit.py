@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import json
 import os
 import signal
+from unittest.mock import patch
 
-import cv2
 import numpy as np
 from playwright.async_api import expect
 import pytest
@@ -17,6 +17,10 @@ from tests.waiting import eventually
 
 from .tablet import IPAD, TabletPage
 from .wifi import ADDRESS, Wifi, run_wifi
+
+# OpenCV changes the library path, which the demo would inherit.
+with patch.dict(os.environ):
+    import cv2
 
 SCRIPTED = "[Scripted model]"
 MARKER = "zebra-7731-marker"
