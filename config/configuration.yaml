@@ -17,3 +17,16 @@ lovelace:
       filename: dashboard.yaml
       title: Docent
       icon: mdi:robot
+
+# Mock figures for the miniature in the middle of the venue. See automations/miniature.yaml.
+counter:
+  charging:
+    name: Charging
+    icon: mdi:ev-station
+    minimum: 0
+  production:
+    name: Production
+    icon: mdi:robot-industrial
+  shipping:
+    name: Shipping
+    icon: mdi:truck-delivery

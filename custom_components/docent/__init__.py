@@ -13,9 +13,11 @@ from .ask.attachments import async_clear_attachments
 from .ask.output_filter import async_follow_secrets_file
 from .const import DOMAIN
 from .dashboard import async_setup_dashboard
+from .events.heartbeat import async_start_heartbeat
 from .install.members import async_remove_members, async_update_members
 from .metrics import MetricsView
 from .site.reload import async_setup_reload
+from .site.views import async_setup_editor
 
 CONFIG_SCHEMA = cv.config_entry_only_config_schema(DOMAIN)
 
@@ -29,6 +31,8 @@ async def async_setup(hass: HomeAssistant, config: ConfigType) -> bool:
         return False
     async_setup_reload(hass)
     hass.http.register_view(MetricsView)
+    async_start_heartbeat(hass)
+    async_setup_editor(hass)
     await async_setup_dashboard(hass)
     return True
 

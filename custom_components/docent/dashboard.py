@@ -1,27 +1,54 @@
 """Serve the members' browser code and load it into Lovelace."""
 
 from pathlib import Path
+from typing import Any
 
 from homeassistant.components.frontend import add_extra_js_url
 from homeassistant.components.http import StaticPathConfig
 from homeassistant.components.lovelace.const import LOVELACE_DATA
 from homeassistant.components.lovelace.resources import ResourceStorageCollection
 from homeassistant.core import HomeAssistant
+from homeassistant.helpers import llm
 from homeassistant.loader import async_get_integration
 from homeassistant.setup import async_when_setup
+from homeassistant.util.hass_dict import HassKey
 
+from .console.alerts import async_setup_alerts
+from .console.day import async_setup_day
+from .console.feeds import async_add_feed
+from .console.floor import async_get_plan, async_setup_floor
+from .console.floor_api import FloorAPI
 from .const import DOMAIN
+from .events.tail import async_read_tail
+from .members import async_member_entries
+
+_MODULES: HassKey[dict[str, str]] = HassKey(f"{DOMAIN}_modules")
+
+
+def _read_console(hass: HomeAssistant) -> dict[str, Any]:
+    used = {entry.domain for entry in async_member_entries(hass)}
+    return {
+        "modules": [url for key, url in hass.data[_MODULES].items() if key in used],
+        "has_plan": async_get_plan(hass) is not None,
+    }
 
 
 async def async_setup_dashboard(hass: HomeAssistant) -> None:
-    """Offer the `custom:docent` dashboard strategy."""
+    """Offer the `custom:docent` dashboard strategy, and what its cards stand on."""
+    await async_setup_floor(hass)
+    await async_setup_day(hass)
+    async_setup_alerts(hass)
+    llm.async_register_api(hass, FloorAPI(hass))
+    async_add_feed(hass, f"{DOMAIN}/tail", async_read_tail)
+    async_add_feed(hass, f"{DOMAIN}/console", _read_console)
     await async_add_module(hass, DOMAIN, "strategy.js")
 
 
 async def async_add_module(hass: HomeAssistant, domain: str, module: str) -> None:
     """Serve a member's `frontend/` folder and load one module of it on every page.
 
-    Call it once, from `async_setup`. The folder appears at `/DOMAIN/frontend/`.
+    Call it once, from `async_setup`. The folder appears at `/DOMAIN/frontend/`. The
+    module's default export is the member's share of the dashboard: see strategy.js.
     """
     integration = await async_get_integration(hass, domain)
     prefix = f"/{domain}/frontend"
@@ -29,7 +56,7 @@ async def async_add_module(hass: HomeAssistant, domain: str, module: str) -> Non
     await hass.http.async_register_static_paths(
         [StaticPathConfig(prefix, str(folder), cache_headers=False)]
     )
-    url = f"{prefix}/{module}"
+    url = hass.data.setdefault(_MODULES, {})[domain] = f"{prefix}/{module}"
 
     async def load(hass: HomeAssistant, _component: str) -> None:
         add_extra_js_url(hass, url)

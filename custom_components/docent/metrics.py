@@ -1,12 +1,28 @@
 """The Prometheus registry that members declare their metrics in."""
 
 from aiohttp import hdrs, web
-from prometheus_client import CONTENT_TYPE_LATEST, CollectorRegistry, generate_latest
+from prometheus_client import (
+    CONTENT_TYPE_LATEST,
+    CollectorRegistry,
+    Counter,
+    Gauge,
+    generate_latest,
+)
 
 from homeassistant.components.http import KEY_HASS, HomeAssistantView
 
 # Apart from the default registry, which core's Prometheus integration serves.
 REGISTRY = CollectorRegistry()
+
+SERVICE_UP = Gauge(
+    "docent_service_up",
+    "Whether all of a member's entries are loaded.",
+    ["service"],
+    registry=REGISTRY,
+)
+ALERTS = Counter(
+    "docent_alerts", "Alerts that were raised.", ["kind"], registry=REGISTRY
+)
 
 
 class MetricsView(HomeAssistantView):

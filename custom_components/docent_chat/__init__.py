@@ -16,6 +16,7 @@ from homeassistant.helpers.typing import ConfigType
 
 from .bot import Bot, BotEntry
 from .bridge import async_bridges
+from .console import async_setup_console
 from .const import CONF_BRIDGE, DOMAIN
 from .entity import async_name_devices, async_register_bot
 from .features import async_start_features
@@ -36,6 +37,7 @@ PLATFORMS = [
 async def async_setup(hass: HomeAssistant, config: ConfigType) -> bool:
     """Register the action."""
     async_setup_services(hass)
+    await async_setup_console(hass)
     return True
 
 

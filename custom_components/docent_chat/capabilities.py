@@ -24,9 +24,11 @@ IMAGE_ANALYSIS = Capability("image_analysis", Phrase("이미지분석", "image a
 VOICE = Capability("voice", Phrase("음성", "voice"))
 VOICE_AUTO = Capability("voice_auto", Phrase("음성자동", "auto voice"), (TEXT, VOICE))
 YOUTUBE = Capability("youtube", Phrase("유튜브", "YouTube"))
+FLOOR = Capability("floor", Phrase("현장정보", "floor"), (TEXT,))
 
 SKILLS = (IMAGE, VIDEO, PEN_BRUSH, IMAGE_ANALYSIS, VOICE, YOUTUBE)
 
 CAPABILITIES = {
-    capability.key: capability for capability in (TEXT, AMBIENT, *SKILLS, VOICE_AUTO)
+    capability.key: capability
+    for capability in (TEXT, AMBIENT, *SKILLS, VOICE_AUTO, FLOOR)
 }

@@ -10,6 +10,8 @@ from .claim import Claiming
 from .commands.built_in import BuiltInCommands
 from .const import DOMAIN
 from .feature import FeatureFactory
+from .floor.diary import Diary
+from .floor.lookout import Lookout
 from .house_tools import HouseTools
 from .rules import Rules
 from .short_memory import ShortMemory
@@ -21,6 +23,8 @@ BUILT_IN: tuple[FeatureFactory, ...] = (
     Rules,
     Ambient,
     HouseTools,
+    Lookout,
+    Diary,
     #
     # remembering, knowing and seeing
     #

@@ -12,6 +12,7 @@ from homeassistant.helpers import config_validation as cv
 from homeassistant.helpers.typing import ConfigType
 
 from .actions import async_setup_actions
+from .console import async_setup_console
 from .const import CONF_ROBOT_ID, DOMAIN
 from .memory import LatchFile, Memory
 from .registry import FILE, Registry, load_registry
@@ -32,6 +33,7 @@ async def async_setup(hass: HomeAssistant, config: ConfigType) -> bool:
     """Set up the actions."""
     hass.data[DEPOT] = Depot(LatchFile(hass))
     async_setup_actions(hass)
+    await async_setup_console(hass)
     return True
 
 

@@ -30,6 +30,7 @@ IDLE_TICK = 0.5
 STATE_EVERY = 1.0
 
 CHANGED: SignalType[()] = SignalType(f"{DOMAIN}_changed")
+ASKED: SignalType[Command] = SignalType(f"{DOMAIN}_asked")
 ANSWERED: SignalType[Answer] = SignalType(f"{DOMAIN}_answered")
 
 
@@ -90,6 +91,7 @@ class RobotFleet:
     def command(self, command: Command) -> Ack:
         """Put a command through the gate, and say whether it was accepted."""
         ack = self.gate.submit(command)
+        async_dispatcher_send(self._hass, ASKED, command)
         self.async_wake()
         return ack
 

@@ -10,7 +10,7 @@ from custom_components.docent.contracts.fleet import Ack, RobotView
 
 from .capabilities import FOR_MODELS, MAX_DURATION
 from .gate.gate import Gate
-from .gate.robot import Robot
+from .gate.robot import Connection, Robot
 
 
 def zone_of(robot: Robot) -> str | None:
@@ -42,6 +42,7 @@ def view(gate: Gate, robot: Robot) -> RobotView:
         keep_clear=spec.keep_clear,
         route=robot.route,
         latched=trip.source if trip else None,
+        online=robot.connection is not Connection.OFFLINE,
     )
 
 

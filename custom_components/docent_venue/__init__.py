@@ -8,6 +8,7 @@ from homeassistant.helpers import config_validation as cv, llm
 from homeassistant.helpers.typing import ConfigType
 
 from .clockwork import async_follow_clock_and_weather
+from .console import async_setup_console
 from .const import DOMAIN
 from .diaries import diary_store
 from .fallback_watch import async_watch_for_fallback
@@ -35,6 +36,7 @@ async def async_setup(hass: HomeAssistant, config: ConfigType) -> bool:
     """Set up the actions and the tablets' routes."""
     async_setup_services(hass)
     await async_setup_views(hass)
+    await async_setup_console(hass)
     return True
 
 

@@ -8,17 +8,25 @@ from homeassistant.helpers.typing import ConfigType
 
 from .actions import async_setup_actions
 from .calibration import load_site
+from .console import async_setup_console
 from .const import DOMAIN
 from .live import LiveFloor, VisionConfigEntry
 from .memory import Memory
 
 CONFIG_SCHEMA = cv.config_entry_only_config_schema(DOMAIN)
-PLATFORMS = [Platform.BINARY_SENSOR, Platform.BUTTON, Platform.EVENT, Platform.SENSOR]
+PLATFORMS = [
+    Platform.BINARY_SENSOR,
+    Platform.BUTTON,
+    Platform.CAMERA,
+    Platform.EVENT,
+    Platform.SENSOR,
+]
 
 
 async def async_setup(hass: HomeAssistant, config: ConfigType) -> bool:
     """Register the actions."""
     async_setup_actions(hass)
+    await async_setup_console(hass)
     return True
 
 

@@ -23,7 +23,7 @@ from homeassistant.helpers.selector import (
     TextSelectorType,
 )
 
-from .const import CONF_TOPIC_PREFIX, DOMAIN, SUBENTRY_SERVER
+from .const import CONF_RELAY, CONF_TOPIC_PREFIX, DOMAIN, SUBENTRY_SERVER
 from .frigate.api import FrigateAuthError, FrigateError
 from .frigate.server import async_create_session, connect
 
@@ -42,6 +42,7 @@ SERVER_SCHEMA = probatio.Schema(
         ),
         **LOGIN_SCHEMA.schema,
         probatio.Required(CONF_VERIFY_SSL, default=True): bool,
+        probatio.Optional(CONF_RELAY): TextSelector(),
     }
 )
 
@@ -52,14 +53,22 @@ def _servers(entry: ConfigEntry) -> list[Server]:
     return [entry, *entry.subentries.values()]
 
 
+def _url(typed: str) -> URL:
+    try:
+        return URL(typed.strip())
+    except ValueError:
+        return URL()
+
+
 async def _async_try(
     hass: HomeAssistant, data: dict[str, Any], others: list[Server]
 ) -> dict[str, str]:
     """Return the form's errors. Without any, `data` has gained the topic prefix."""
-    try:
-        url = URL(data[CONF_URL].strip())
-    except ValueError:
-        url = URL()
+    if typed := data.pop(CONF_RELAY, "").strip():
+        if (relay := _url(typed)).scheme not in ("rtsp", "rtsps") or not relay.host:
+            return {CONF_RELAY: "invalid_relay"}
+        data[CONF_RELAY] = str(relay)
+    url = _url(data[CONF_URL])
     if url.scheme not in ("http", "https") or not url.host or url.user:
         return {CONF_URL: "invalid_url"}
     data[CONF_URL] = str(url.with_query(None).with_fragment(None))

@@ -4,5 +4,6 @@ from typing import Final
 
 DOMAIN: Final = "docent_vision"
 
+CONF_RELAY: Final = "relay"
 CONF_TOPIC_PREFIX: Final = "topic_prefix"
 SUBENTRY_SERVER: Final = "server"

@@ -19,6 +19,7 @@ from homeassistant.helpers.entity_platform import AddConfigEntryEntitiesCallback
 from .calibration import Mode
 from .entity import VisionEntity, async_follow_site
 from .live import LiveFloor, VisionConfigEntry
+from .mean_confidence import MeanConfidence
 from .tracking.coverage import Health
 
 PARALLEL_UPDATES = 0
@@ -64,6 +65,7 @@ async def async_setup_entry(
 def _entities(floor: LiveFloor) -> Iterator[VisionEntity]:
     site = floor.watch.site
     yield ConfidenceSensor(floor, CONFIDENCE)
+    yield MeanConfidence(floor)
     for zone in site.floor.zones.values():
         yield VisionSensor(floor, HEAD_COUNT, zone)
     for camera in site.cameras.values():

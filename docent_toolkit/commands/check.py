@@ -5,7 +5,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from custom_components.docent.ask import persona
-from custom_components.docent.site import floor
+from custom_components.docent.site import floor, plan
 from custom_components.docent.site.document import SiteError
 from custom_components.docent_robots import registry
 from custom_components.docent_robots.registry import advice as robot_advice
@@ -19,6 +19,7 @@ from ..vision import markers
 # A site holds only the files of the members that it uses.
 READERS: dict[str, Callable[[Path], object]] = {
     floor.FILE: floor.load_floor,
+    plan.FILE: plan.load_picture,
     registry.FILE: registry.load_registry,
     calibration.FILE: calibration.load_site,
     markers.FILE: markers.load_markers,

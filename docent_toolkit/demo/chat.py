@@ -8,7 +8,7 @@ from typing import Any, override
 from aiohttp import web
 import probatio
 
-from custom_components.docent_chat.capabilities import SKILLS, TEXT
+from custom_components.docent_chat.capabilities import FLOOR, SKILLS, TEXT
 from custom_components.docent_chat.const import DOMAIN
 
 from ..cli import CommandError
@@ -94,7 +94,7 @@ class ChatPart(Part):
         state.set(key, bot["agent"])
         for room, title in ROOMS.items():
             control = room == CONTROL_ROOM
-            allow = [c.key for c in (TEXT, *(SKILLS if control else ()))]
+            allow = [c.key for c in (TEXT, *((*SKILLS, FLOOR) if control else ()))]
             await flows.subentry(
                 f"{self.name}/{room}",
                 bot_id,

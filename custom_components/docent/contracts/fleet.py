@@ -96,6 +96,8 @@ class RobotView:
     """The waypoints ahead of it."""
     latched: str | None = None
     """What tripped its interlock."""
+    online: bool = True
+    """False once its telemetry is silent, when its position is only the last known."""
 
 
 class Fleet(Protocol):

@@ -1,64 +1,94 @@
-// The `custom:docent` dashboard strategy: a section for each of the suite's devices.
+// The `custom:docent` dashboard strategy. It builds the console from the members in use.
+//
+// A member's module exports one function. It gets `{hass, role, t}` and returns any of:
+//   figures         [{entity, label}] for the status bar
+//   beside          cards for the column beside the floor plan
+//   live            further sections of the first view
+//   views           [{title, path, sections}]
+//   infrastructure  sections of that view
+//   footer          a card that stays on screen in every view
 
-const MEMBERS = ["docent_robots", "docent_venue", "docent_vision", "docent_chat", "docent_agents"];
+import "./day-card.js";
+import "./floor-card.js";
+import "./status-card.js";
+import "./tail-card.js";
+import { devicesOf, heading, section, tile } from "./layout.js";
+import { translate } from "./text.js";
 
-const TEXT = {
-  en: { stop: "Stop all robots", empty: "Add a Docent integration in Settings." },
-  ko: { stop: "모든 로봇 정지", empty: "설정에서 Docent 통합구성요소를 추가하세요." },
-};
+const ORDER = ["robots", "venue", "vision", "chat"];
+const COLUMNS = 4;
 
-function estopSection(text) {
-  return {
-    type: "grid",
-    cards: [
-      {
-        type: "button",
-        name: text.stop,
-        icon: "mdi:alert-octagon",
-        color: "red",
-        grid_options: { columns: "full", rows: 2 },
-        tap_action: { action: "perform-action", perform_action: "docent_robots.estop" },
-      },
-    ],
-  };
-}
+const rank = (url) => ORDER.findIndex((member) => url.startsWith(`/docent_${member}/`));
+const custom = (name, more) => ({ type: `custom:docent-${name}-card`, ...more });
 
-function deviceSection(device, entities) {
-  return {
-    type: "grid",
-    cards: [
-      { type: "heading", heading: device.name_by_user ?? device.name },
-      {
-        type: "entities",
-        entities: entities.map(({ entity_id }) => ({
-          entity: entity_id,
-          name: { type: "entity" },
-        })),
-      },
-    ],
-  };
+// Agents have no cards of their own: core's show all that they have.
+function agentSections(hass) {
+  return devicesOf(hass, "docent_agents").flatMap(({ name, entities }) => {
+    const keys = ["requests", "failures", "latency", "tokens_today"];
+    const tiles = keys.map((key) => tile(entities[key], { name: { type: "entity" } }));
+    return tiles.some(Boolean) ? [section([heading(name, "creation"), tiles])] : [];
+  });
 }
 
 class DocentStrategy extends HTMLElement {
-  static async generate(_config, hass) {
-    const text = TEXT[hass.language] ?? TEXT.en;
-    const shown = Object.values(hass.entities).filter(
-      (entity) => entity.device_id && !entity.hidden,
+  static noEditor = true;
+  static registryDependencies = ["entities", "devices", "language"];
+
+  static async generate(config, hass) {
+    const t = (key, values) => translate(hass, key, values);
+    const { role, data } = await hass.callWS({ type: "docent/console" });
+    const shares = await Promise.all(
+      data.modules
+        .sort((a, b) => rank(a) - rank(b))
+        .map(async (url) => (await import(url)).default({ hass, role, t })),
     );
-    const sections = MEMBERS.flatMap((member) => {
-      const own = shown.filter(({ platform }) => platform === member);
-      return [...Map.groupBy(own, ({ device_id }) => device_id)].map(([id, entities]) =>
-        deviceSection(hass.devices[id], entities),
-      );
-    });
-    if (hass.services.docent_robots) sections.unshift(estopSection(text));
-    if (!sections.length) {
-      sections.push({ type: "grid", cards: [{ type: "markdown", content: text.empty }] });
+    const all = (part) => shares.flatMap((share) => share[part] ?? []).filter(Boolean);
+    const [footer] = all("footer");
+    const beside = all("beside");
+    const venue = data.has_plan || beside.length > 0;
+    const status = section([custom("status", { figures: all("figures"), venue })], COLUMNS);
+    const miniature = (config.infrastructure ?? []).map((entity) => tile(entity));
+
+    const live = [
+      data.has_plan && section([heading(t("floor"), "floor-plan"), custom("floor")], 2),
+      beside.length > 0 && section(beside),
+      venue && section([heading(t("events"), "timeline-text"), custom("tail")]),
+      ...all("live"),
+      !shares.length && section([{ type: "markdown", content: t("empty") }]),
+    ];
+    const infrastructure = [
+      miniature.length > 0 && section([heading(t("miniature"), "factory"), miniature]),
+      ...all("infrastructure"),
+      ...agentSections(hass),
+    ];
+    const views = [
+      { title: t("view.live"), path: "live", sections: live },
+      venue && { title: t("view.day"), path: "day", sections: [section([custom("day")], COLUMNS)] },
+      ...all("views"),
+      { title: t("view.infrastructure"), path: "infrastructure", sections: infrastructure },
+    ];
+    if (role === "admin") {
+      await Promise.all([import("./editor/drawing-card.js"), import("./editor/files-card.js")]);
+      const sections = [
+        section([heading(t("floor"), "vector-polygon"), custom("drawing")], COLUMNS),
+        section([heading(t("files"), "file-document-edit"), custom("files")], COLUMNS),
+      ];
+      views.push({ title: t("view.site"), path: "site", sections });
     }
-    return { views: [{ title: "Docent", type: "sections", max_columns: 4, sections }] };
+    return {
+      views: views
+        .filter((view) => view.sections?.some(Boolean))
+        .map((view) => ({
+          ...view,
+          type: "sections",
+          max_columns: COLUMNS,
+          sections: [status, ...view.sections.filter(Boolean)],
+          footer: footer && { card: footer },
+        })),
+    };
   }
 }
 
-// The frontend replaces the element registry while it starts, so wait until it has.
-await customElements.whenDefined("home-assistant");
 customElements.define("ll-strategy-dashboard-docent", DocentStrategy);
+window.customStrategies ??= [];
+window.customStrategies.push({ type: "docent", strategyType: "dashboard", name: "Docent" });

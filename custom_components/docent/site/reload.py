@@ -1,6 +1,7 @@
 """Keep what members read from the site folder, and replace it all or not at all."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -54,6 +55,23 @@ async def async_load_site_part[T](
     parts.add(part)
     entry.async_on_unload(partial(parts.discard, part))
     return part
+
+
+async def async_load_optional_part[T](
+    hass: HomeAssistant, load: Callable[[Path], T | None]
+) -> SitePart[T | None]:
+    """Follow site files that belong to no entry. While they are invalid, it is None."""
+    part = SitePart[T | None](None, load)
+    with suppress(SiteError):
+        part.value = await hass.async_add_executor_job(load, site_folder(hass))
+    hass.data.setdefault(_PARTS, set()).add(part)
+    return part
+
+
+@callback
+def async_loaders(hass: HomeAssistant) -> list[Callable[[Path], object]]:
+    """Return what a reload would run."""
+    return [part.load for part in hass.data.get(_PARTS, ())]
 
 
 async def async_reload_site(hass: HomeAssistant) -> None:

@@ -33,7 +33,7 @@ class Performer:
         self._site = site
         self._visits = visits
         self.casting = Casting(partial(FLEET.async_get, hass), time.monotonic)
-        self.tally = Tally()
+        self.tally = Tally(hass)
 
     @callback
     def async_show_message(

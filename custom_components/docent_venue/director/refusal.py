@@ -6,6 +6,9 @@ from contextlib import contextmanager
 import logging
 import time
 
+from custom_components.docent.events.tail import Level, async_note
+from homeassistant.core import HomeAssistant
+
 from .. import metrics
 
 _LOGGER = logging.getLogger(__name__)
@@ -26,7 +29,8 @@ class RefusalError(Exception):
 class Tally:
     """How a model's calls have fared lately."""
 
-    def __init__(self) -> None:
+    def __init__(self, hass: HomeAssistant) -> None:
+        self._hass = hass
         self._calls: deque[tuple[float, bool]] = deque(maxlen=MAX_REMEMBERED)
 
     def count(self, tool: str, refused_for: str | None = None) -> None:
@@ -36,6 +40,9 @@ class Tally:
         if refused_for:
             metrics.TOOL_REFUSALS.labels(tool, refused_for).inc()
             _LOGGER.warning("Refused a call: tool=%s reason=%s", tool, refused_for)
+            async_note(
+                self._hass, "refused", Level.WARNING, tool=tool, reason=refused_for
+            )
 
     @contextmanager
     def counting(self, tool: str) -> Iterator[None]:

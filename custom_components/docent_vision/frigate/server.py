@@ -23,7 +23,7 @@ from homeassistant.exceptions import HomeAssistantError
 from homeassistant.helpers.aiohttp_client import async_create_clientsession
 
 from ..calibration import Camera, Mode
-from ..const import CONF_TOPIC_PREFIX
+from ..const import CONF_RELAY, CONF_TOPIC_PREFIX
 from ..metrics import MESSAGES
 from ..tracking.feed import AVAILABLE, EVENTS, ROSTER, TOPICS
 from ..tracking.watch import Watch
@@ -72,11 +72,12 @@ class FrigateServer:
         on_setup: Callable[[], None],
     ) -> None:
         self.prefix: str = data[CONF_TOPIC_PREFIX]
+        self.relay: str | None = data.get(CONF_RELAY)
         self.setup: Setup | None = None
         self.reachable = True
         self._hass = hass
         self._entry = entry
-        self._api = connect(async_create_session(hass, data), data)
+        self.api = connect(async_create_session(hass, data), data)
         self._watch = watch
         self._on_setup = on_setup
         self._pulses: dict[str, pulse.Pulse] = {}
@@ -150,7 +151,7 @@ class FrigateServer:
 
     async def _read_setup(self) -> None:
         try:
-            self.setup = await self._api.async_setup()
+            self.setup = await self.api.async_setup()
         except FrigateAuthError:
             self._refused = True
             self._entry.async_start_reauth(
@@ -169,7 +170,7 @@ class FrigateServer:
     async def _feel(self, camera: Camera) -> None:
         asked = time.monotonic()
         try:
-            picture = await self._api.async_latest_frame(
+            picture = await self.api.async_latest_frame(
                 camera.frigate_name,
                 FRAME_TIMEOUT,
                 height=pulse.HEIGHT,

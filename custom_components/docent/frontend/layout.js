@@ -1,0 +1,43 @@
+// Core's cards and views, as members put them into the dashboard.
+
+/** Return a member's devices by name, each with its entities by translation key. */
+export function devicesOf(hass, platform) {
+  const devices = new Map();
+  for (const entity of Object.values(hass.entities)) {
+    const device = entity.platform === platform && hass.devices[entity.device_id];
+    if (!device) continue;
+    if (!devices.has(device.id)) {
+      const name = device.name_by_user ?? device.name;
+      devices.set(device.id, { ...device, name, entities: {}, shown: [] });
+    }
+    const { entities, shown } = devices.get(device.id);
+    entities[entity.translation_key ?? entity.entity_id.split(".")[0]] = entity.entity_id;
+    if (!entity.hidden) shown.push(entity.entity_id);
+  }
+  return [...devices.values()].sort((a, b) =>
+    a.name.localeCompare(b.name, "en", { numeric: true }),
+  );
+}
+
+export const heading = (text, symbol) => ({
+  type: "heading",
+  heading: text,
+  icon: symbol && `mdi:${symbol}`,
+});
+
+export const tile = (entity, more) => entity && { type: "tile", entity, ...more };
+
+export const section = (cards, columns = 1) => ({
+  type: "grid",
+  column_span: columns,
+  cards: cards.flat().filter(Boolean),
+});
+
+/** Return a section with all of a device's entities. Viewers get none that command. */
+export function deviceSection(device, role, symbol) {
+  const commands = (id) => role === "viewer" && /^(button|switch|select)\./.test(id);
+  const entities = device.shown
+    .filter((id) => !commands(id))
+    .map((entity) => ({ entity, name: { type: "entity" } }));
+  return section([heading(device.name, symbol), { type: "entities", entities }]);
+}

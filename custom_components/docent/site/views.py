@@ -1,0 +1,226 @@
+"""The site editor's HTTP API, which `docent calibrate` uploads to as well."""
+
+import asyncio
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from http import HTTPStatus
+from pathlib import Path
+
+from aiohttp import hdrs, web
+import probatio
+
+from homeassistant.components.http import HomeAssistantView, require_admin
+from homeassistant.core import HomeAssistant, callback
+from homeassistant.exceptions import HomeAssistantError
+from homeassistant.helpers.singleton import singleton
+from homeassistant.util.hass_dict import HassKey
+
+from ..ask import persona
+from ..console.floor import describe
+from ..const import DOMAIN
+from . import drawing, editor, floor, plan
+from .document import MAX_BYTES, SiteError, read_text
+from .editor import Changes, Fault, Reader
+from .reload import async_loaders, async_reload_site, site_folder
+
+
+@dataclass
+class Checks:
+    """The checks of `docent check`. A member adds its own in `async_setup`."""
+
+    readers: dict[str, Reader]
+    """By the file or folder that each reads."""
+    advisers: list[Callable[[Path], Iterable[str]]] = field(default_factory=list)
+    """Each says what is valid in a site, and still unwise."""
+    saving: asyncio.Lock = field(default_factory=asyncio.Lock)
+
+
+_CHECKS: HassKey[Checks] = HassKey(f"{DOMAIN}_site_checks")
+
+
+@singleton(_CHECKS)
+@callback
+def async_site_checks(hass: HomeAssistant) -> Checks:
+    """Return the checks that every edit passes."""
+    return Checks(
+        {
+            floor.FILE: floor.load_floor,
+            plan.FILE: plan.load_picture,
+            persona.FOLDER: persona.load_personas,
+        }
+    )
+
+
+class _SiteView(HomeAssistantView):
+    def __init__(self, hass: HomeAssistant) -> None:
+        self._run = hass.async_add_executor_job
+        self._hass = hass
+        self._site = site_folder(hass)
+        self._checks = async_site_checks(hass)
+
+    def _refuse(self, *faults: Fault) -> web.Response:
+        return self.json({"faults": faults}, HTTPStatus.UNPROCESSABLE_ENTITY)
+
+    async def _save(
+        self, request: web.Request, name: str, make: Callable[[], Changes]
+    ) -> web.Response:
+        """Check, write and apply a change to `name`. With `?check`, only check it."""
+        site, checks = self._site, self._checks
+        running = (("", load) for load in async_loaders(self._hass))
+        readers = [*checks.readers.items(), *running]
+
+        def inspect(copy: Path) -> tuple[list[Fault], list[str]]:
+            if faults := editor.faults_of(copy, readers):
+                return faults, []
+            return [], [line for advise in checks.advisers for line in advise(copy)]
+
+        async with checks.saving:
+            tag = await self._run(editor.etag, site, name)
+            if request.headers.get(hdrs.IF_MATCH, tag) != tag:
+                return self.json_message(
+                    f"{name} has changed meanwhile", HTTPStatus.PRECONDITION_FAILED
+                )
+            try:
+                changes = await self._run(make)
+            except SiteError as err:
+                return self._refuse(Fault(name, err.line, err.cause))
+            faults, advice = await self._run(editor.rehearse, site, changes, inspect)
+            # A site with two broken files is mended one file at a time.
+            if faults and (
+                any(fault.file in changes for fault in faults)
+                or not await self._run(editor.faults_of, site, readers)
+            ):
+                return self._refuse(*faults)
+            if "check" not in request.query:
+                try:
+                    await self._run(editor.write, site, changes)
+                    if not faults:
+                        await async_reload_site(self._hass)
+                except (OSError, HomeAssistantError) as err:
+                    return self.json_message(str(err), HTTPStatus.INTERNAL_SERVER_ERROR)
+                tag = await self._run(editor.etag, site, name)
+        return self.json({"faults": faults, "advice": advice}, headers={hdrs.ETAG: tag})
+
+
+class FilesView(_SiteView):
+    """Lists the site's files."""
+
+    url = "/api/docent/site"
+    name = "api:docent:site"
+
+    @require_admin
+    async def get(self, request: web.Request) -> web.Response:
+        """Return their names."""
+        return self.json(await self._run(editor.editable_files, self._site))
+
+
+class FileView(_SiteView):
+    """One site file, as text."""
+
+    url = "/api/docent/site/{name:.+}"
+    name = "api:docent:site:file"
+
+    @require_admin
+    async def get(self, request: web.Request, name: str) -> web.Response:
+        """Return the file."""
+        if name not in await self._run(editor.editable_files, self._site):
+            raise web.HTTPNotFound
+        tag = await self._run(editor.etag, self._site, name)
+        try:
+            text = await self._run(read_text, self._site / name)
+        except SiteError as err:
+            return self._refuse(Fault(name, err.line, err.cause))
+        return web.Response(text=text, headers={hdrs.ETAG: tag})
+
+    @require_admin
+    async def put(self, request: web.Request, name: str) -> web.Response:
+        """Replace or create the file."""
+        if len(content := await request.read()) > MAX_BYTES:
+            return self._refuse(Fault(name, 1, f"larger than {MAX_BYTES // 1024} KiB"))
+        return await self._change(request, name, content)
+
+    @require_admin
+    async def delete(self, request: web.Request, name: str) -> web.Response:
+        """Delete the file, unless the site needs it."""
+        return await self._change(request, name, None)
+
+    async def _change(
+        self, request: web.Request, name: str, content: bytes | None
+    ) -> web.Response:
+        if not editor.EDITABLE.fullmatch(name):
+            cause = "no site file can have this name; use letters, digits, '-' or '_'"
+            return self._refuse(Fault(name, 1, cause))
+        return await self._save(request, name, lambda: {name: content})
+
+
+class DrawingView(_SiteView):
+    """The floor plan, as shapes."""
+
+    url = "/api/docent/drawing"
+    name = "api:docent:drawing"
+
+    @require_admin
+    async def get(self, request: web.Request) -> web.Response:
+        """Return what the files hold, which may be newer than what is running."""
+
+        def read() -> plan.Plan:
+            return plan.load_plan(self._site) or plan.Plan(
+                floor.Floor({}, {}, {}), plan.load_picture(self._site)
+            )
+
+        tag = await self._run(editor.etag, self._site, floor.FILE)
+        try:
+            return self.json(describe(await self._run(read)), headers={hdrs.ETAG: tag})
+        except SiteError as err:
+            return self._refuse(Fault(err.path.name, err.line, err.cause))
+
+    @require_admin
+    async def put(self, request: web.Request) -> web.Response:
+        """Write the shapes."""
+        try:
+            shapes = await self._run(drawing.DRAWING, await request.json())
+        except (ValueError, RecursionError, probatio.Invalid) as err:
+            return self._refuse(Fault(floor.FILE, 1, str(err)))
+        return await self._save(
+            request, floor.FILE, lambda: drawing.files_of(self._site, shapes)
+        )
+
+
+class PictureView(_SiteView):
+    """The picture under the plan."""
+
+    url = "/api/docent/picture"
+    name = "api:docent:picture"
+
+    async def get(self, request: web.Request) -> web.StreamResponse:
+        """Return it, to any user."""
+        return web.FileResponse(self._site / plan.PICTURE)
+
+    @require_admin
+    async def put(self, request: web.Request) -> web.Response:
+        """Replace it. A first picture lies at the origin, 20 m wide."""
+        try:
+            picture = await self._run(plan.convert_picture, await request.read())
+        except ValueError as err:
+            return self._refuse(Fault(plan.PICTURE, 1, str(err)))
+
+        def files() -> Changes:
+            if (self._site / plan.FILE).exists():
+                return {plan.PICTURE: picture}
+            place = drawing.placement({"at": (0, 0), "width": 20})
+            return {plan.PICTURE: picture, plan.FILE: place}
+
+        return await self._save(request, plan.PICTURE, files)
+
+    @require_admin
+    async def delete(self, request: web.Request) -> web.Response:
+        """Remove it."""
+        files = dict.fromkeys((plan.FILE, plan.PICTURE))
+        return await self._save(request, plan.PICTURE, lambda: files)
+
+
+@callback
+def async_setup_editor(hass: HomeAssistant) -> None:
+    """Serve the API."""
+    for view in (FilesView, FileView, DrawingView, PictureView):
+        hass.http.register_view(view(hass))

@@ -1,0 +1,1 @@
+"""Where the bot meets the venue's floor. Chat can look and stop, and never move."""
