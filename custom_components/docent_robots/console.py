@@ -20,6 +20,7 @@ from .drivers import Stance
 from .fleet import ANSWERED, ASKED, CHANGED
 from .gate.gate import Answer
 from .gate.robot import RECHARGE, Connection, Robot
+from .registry.advice import advise
 from .runtime import DEPOT
 
 REMEMBERED_COMMANDS = 100
@@ -34,6 +35,7 @@ _LEVELS = {
 async def async_setup_console(hass: HomeAssistant) -> None:
     """Join the console."""
     async_site_checks(hass).readers[registry.FILE] = registry.load_registry
+    async_site_checks(hass).advisers[registry.FILE] = advise
     async_duties(hass).append(Duties(check=_checks, put_away=_async_dock))
     narrator = _Narrator(hass)
     async_dispatcher_connect(hass, ASKED, narrator.asked)

@@ -9,6 +9,7 @@ from custom_components.docent.site.views import async_site_checks
 from homeassistant.core import HomeAssistant
 
 from . import calibration
+from .advice import advise
 from .const import DOMAIN
 from .live import VisionConfigEntry
 from .tracking.coverage import Health
@@ -19,6 +20,7 @@ _SILENT = (Health.OFFLINE, Health.FROZEN, Health.SWITCHED_OFF)
 async def async_setup_console(hass: HomeAssistant) -> None:
     """Join the console."""
     async_site_checks(hass).readers[calibration.FILE] = calibration.load_site
+    async_site_checks(hass).advisers[calibration.FILE] = advise
     async_duties(hass).append(Duties(check=_checks))
     await async_add_module(hass, DOMAIN, "vision.js")
 

@@ -21,7 +21,7 @@ const FINGER = 18;
 /** Above this many people, marks jump to their places, which costs far less to paint. */
 const GLIDING = 25;
 /** The height that the console's bars take from the window. */
-const CHROME = 394;
+const CHROME = 360;
 
 const layers = [];
 

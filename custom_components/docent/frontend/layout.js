@@ -33,11 +33,12 @@ export const section = (cards, columns = 1) => ({
   cards: cards.flat().filter(Boolean),
 });
 
-/** Return a section with all of a device's entities. Viewers get none that command. */
-export function deviceSection(device, role, symbol) {
-  const commands = (id) => role === "viewer" && /^(button|switch|select)\./.test(id);
+/** Return a card with those of a device's entities that are of the given domains. */
+export function rows(device, ...domains) {
   const entities = device.shown
-    .filter((id) => !commands(id))
+    .filter((id) => domains.includes(id.split(".")[0]))
     .map((entity) => ({ entity, name: { type: "entity" } }));
-  return section([heading(device.name, symbol), { type: "entities", entities }]);
+  return entities.length > 0 && { type: "entities", entities };
 }
+
+export const READINGS = ["binary_sensor", "sensor"];

@@ -31,6 +31,11 @@ class Fault:
     line: int
     cause: str
 
+    @classmethod
+    def of(cls, site: Path, err: SiteError) -> Fault:
+        """Return an error with its file's name inside the site folder."""
+        return cls(err.path.relative_to(site).as_posix(), err.line, err.cause)
+
 
 def editable_files(site: Path) -> list[str]:
     """Return the names of the files that the editor can open."""
@@ -55,8 +60,7 @@ def faults_of(site: Path, readers: Iterable[tuple[str, Reader]]) -> list[Fault]:
             if (site / name).exists():
                 read(site)
         except SiteError as err:
-            file = err.path.relative_to(site).as_posix()
-            faults.add(Fault(file, err.line, err.cause))
+            faults.add(Fault.of(site, err))
     return sorted(faults)
 
 

@@ -23,6 +23,8 @@ from .document import MAX_BYTES, SiteError, read_text
 from .editor import Changes, Fault, Reader
 from .reload import async_loaders, async_reload_site, site_folder
 
+type Adviser = Callable[[Path], Iterable[SiteError]]
+
 
 @dataclass
 class Checks:
@@ -30,7 +32,7 @@ class Checks:
 
     readers: dict[str, Reader]
     """By the file or folder that each reads."""
-    advisers: list[Callable[[Path], Iterable[str]]] = field(default_factory=list)
+    advisers: dict[str, Adviser] = field(default_factory=dict)
     """Each says what is valid in a site, and still unwise."""
     saving: asyncio.Lock = field(default_factory=asyncio.Lock)
 
@@ -69,10 +71,12 @@ class _SiteView(HomeAssistantView):
         running = (("", load) for load in async_loaders(self._hass))
         readers = [*checks.readers.items(), *running]
 
-        def inspect(copy: Path) -> tuple[list[Fault], list[str]]:
+        def inspect(copy: Path) -> tuple[list[Fault], list[Fault]]:
             if faults := editor.faults_of(copy, readers):
                 return faults, []
-            return [], [line for advise in checks.advisers for line in advise(copy)]
+            present = (a for n, a in checks.advisers.items() if (copy / n).exists())
+            found = (err for advise in present for err in advise(copy))
+            return [], [Fault.of(copy, err) for err in found]
 
         async with checks.saving:
             tag = await self._run(editor.etag, site, name)
@@ -83,7 +87,7 @@ class _SiteView(HomeAssistantView):
             try:
                 changes = await self._run(make)
             except SiteError as err:
-                return self._refuse(Fault(name, err.line, err.cause))
+                return self._refuse(Fault.of(site, err))
             faults, advice = await self._run(editor.rehearse, site, changes, inspect)
             # A site with two broken files is mended one file at a time.
             if faults and (
@@ -129,7 +133,7 @@ class FileView(_SiteView):
         try:
             text = await self._run(read_text, self._site / name)
         except SiteError as err:
-            return self._refuse(Fault(name, err.line, err.cause))
+            return self._refuse(Fault.of(self._site, err))
         return web.Response(text=text, headers={hdrs.ETAG: tag})
 
     @require_admin
@@ -172,7 +176,7 @@ class DrawingView(_SiteView):
         try:
             return self.json(describe(await self._run(read)), headers={hdrs.ETAG: tag})
         except SiteError as err:
-            return self._refuse(Fault(err.path.name, err.line, err.cause))
+            return self._refuse(Fault.of(self._site, err))
 
     @require_admin
     async def put(self, request: web.Request) -> web.Response:

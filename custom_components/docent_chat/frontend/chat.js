@@ -1,7 +1,7 @@
 // Chat's share of the console.
 
 import { read } from "/docent/frontend/feed.js";
-import { deviceSection, devicesOf, heading, section, tile } from "/docent/frontend/layout.js";
+import { devicesOf, heading, READINGS, rows, section, tile } from "/docent/frontend/layout.js";
 import { addText } from "/docent/frontend/text.js";
 import "./rooms-card.js";
 
@@ -19,12 +19,22 @@ export default async function share({ hass, role, t }) {
     .map((bot) => ({ bot: devices.get(bot.device_id), room: devices.get(bot.control_room) }))
     .filter(({ bot }) => bot);
   const look = { icon_tap_action: { action: "more-info" } };
-  const tiles = bots.flatMap(({ bot, room }) => [
-    tile(bot.entities.enabled, { name: bot.name, ...look }),
-    room && tile(room.entities.room_text, { name: room.name, ...look }),
-  ]);
+  const live = bots.map(({ bot, room }) =>
+    section(
+      [
+        heading(bot.name, "forum"),
+        tile(bot.entities.enabled, { name: { type: "entity" }, ...look }),
+        room && tile(room.entities.room_text, { name: room.name, ...look }),
+      ],
+      2,
+    ),
+  );
   const sections = bots.flatMap(({ bot }) => [
-    deviceSection(bot, role, "forum"),
+    section([
+      heading(bot.name, "forum"),
+      role !== "viewer" && rows(bot, "switch", "select"),
+      rows(bot, ...READINGS),
+    ]),
     section(
       [
         heading(t("rooms", { name: bot.name })),
@@ -34,8 +44,7 @@ export default async function share({ hass, role, t }) {
     ),
   ]);
   return {
-    live:
-      bots.length > 0 && section([heading(t("chat"), "forum"), tiles], Math.min(bots.length, 2)),
+    live,
     views: { title: t("chat"), path: "chat", sections },
   };
 }

@@ -1,7 +1,7 @@
 // The robots' share of the console.
 
 import { addFloorLayer } from "/docent/frontend/floor-card.js";
-import { deviceSection, devicesOf, heading, section } from "/docent/frontend/layout.js";
+import { devicesOf, heading, READINGS, rows, section, tile } from "/docent/frontend/layout.js";
 import "./estop-card.js";
 import { command } from "./robot-card.js";
 import "./text.js";
@@ -24,6 +24,36 @@ addFloorLayer({
   },
 });
 
+const robotCard = ({ id }) => ({ type: "custom:docent-robot-card", device_id: id });
+
+function robotSections(robot, role, t) {
+  const { entities } = robot;
+  const look = { name: { type: "entity" }, grid_options: { columns: 12 } };
+  const press = (key) => {
+    const action = {
+      action: "perform-action",
+      perform_action: "button.press",
+      target: { entity_id: entities[key] },
+      confirmation: { text: t(`ask.${key}`, { name: robot.name }) },
+    };
+    return tile(entities[key], {
+      ...look,
+      hide_state: true,
+      tap_action: action,
+      icon_tap_action: action,
+    });
+  };
+  const toggle = { features: [{ type: "toggle" }], features_position: "inline" };
+  const controls = [
+    tile(entities.in_service, { ...look, ...toggle }),
+    ...["sit", "stand", "walk_home", "anchor", "take_control"].map(press),
+  ];
+  return [
+    section([heading(robot.name, "robot"), robotCard(robot), role !== "viewer" && controls]),
+    section([heading(t("readings", { name: robot.name }), "gauge"), rows(robot, ...READINGS)]),
+  ];
+}
+
 export default function share({ hass, role, t }) {
   const robots = devicesOf(hass, "docent_robots");
   const graph = {
@@ -39,14 +69,11 @@ export default function share({ hass, role, t }) {
   };
   return {
     footer: { type: "custom:docent-estop-card" },
-    beside: [
-      heading(t("topic.robots"), "robot"),
-      ...robots.map(({ id }) => ({ type: "custom:docent-robot-card", device_id: id })),
-    ],
+    beside: [heading(t("topic.robots"), "robot"), ...robots.map(robotCard)],
     views: {
       title: t("topic.robots"),
       path: "robots",
-      sections: robots.map((robot) => deviceSection(robot, role, "robot")),
+      sections: robots.flatMap((robot) => robotSections(robot, role, t)),
     },
     infrastructure:
       graph.entities.length > 0 && section([heading(t("topic.batteries"), "battery-high"), graph]),

@@ -19,6 +19,21 @@ addText({
     "{name} will lock up. Make sure that nobody is shut in.",
     "{name}이(가) 문을 잠급니다. 안에 갇히는 사람이 없는지 확인하세요.",
   ],
+  readings: ["Readings of {name}", "{name} 상태"],
+  "ask.sit": ["Have {name} sit?", "{name}을(를) 앉힐까요?"],
+  "ask.stand": ["Have {name} stand up?", "{name}을(를) 일으킬까요?"],
+  "ask.walk_home": [
+    "{name} will walk home slowly, over floor that no camera may see. Watch it all the way.",
+    "{name}이(가) 천천히 홈으로 갑니다. 카메라에 보이지 않는 곳도 지나니 끝까지 지켜보세요.",
+  ],
+  "ask.anchor": [
+    "Does {name} stand exactly on its home mark, facing the right way?",
+    "{name}이(가) 홈 표시 위에 바른 방향으로 정확히 서 있나요?",
+  ],
+  "ask.take_control": [
+    "Take {name} from whoever controls it now?",
+    "지금 제어 중인 쪽에서 {name}의 제어권을 가져올까요?",
+  ],
   heldUp: ["Waiting: {reason}", "대기: {reason}"],
   serving: ["With a visitor", "관람객 응대 중"],
 

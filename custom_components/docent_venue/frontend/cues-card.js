@@ -16,15 +16,15 @@ class CuesCard extends Card {
         () => this.act("docent_venue.raise_incident", { incident: id }),
         {
           key: id,
-          look: ["accent", playing.includes(id) && "solid"],
+          look: ["accent small", playing.includes(id) && "solid"],
           ...((!this.mayOperate || !playing.length) && { disabled: true }),
         },
       );
     return h(
       "ha-card.padded.stack",
       {},
+      h("h3.soft", {}, this.t(playing.length ? "cues" : "cueNeedsVisit")),
       h("div.wrap", {}, incidents.map(cue)),
-      !playing.length && h("p.soft", {}, this.t("cueNeedsVisit")),
     );
   }
 }

@@ -1,7 +1,7 @@
 // The venue's share of the console.
 
 import { addFloorLayer } from "/docent/frontend/floor-card.js";
-import { deviceSection, devicesOf, heading, section, tile } from "/docent/frontend/layout.js";
+import { devicesOf, heading, rows, section, tile } from "/docent/frontend/layout.js";
 import "./cues-card.js";
 import "./text.js";
 import { TABLETS } from "./visits-card.js";
@@ -26,6 +26,17 @@ addFloorLayer({
   },
 });
 
+function tabletSection(tablet, role) {
+  const { name, entities } = tablet;
+  const details = rows(tablet, "sensor");
+  const inUse = [{ condition: "state", entity: entities.in_use, state: "on" }];
+  return section([
+    heading(name, "tablet"),
+    rows(tablet, "binary_sensor", role !== "viewer" && "select"),
+    details && { ...details, visibility: inUse },
+  ]);
+}
+
 export default function share({ hass, role, t }) {
   const devices = devicesOf(hass, "docent_venue");
   const venue = devices.find(({ entities }) => entities.rules_only)?.entities ?? {};
@@ -46,14 +57,12 @@ export default function share({ hass, role, t }) {
   };
   return {
     figures,
-    beside: [heading(t("visits"), "tablet"), { type: "custom:docent-visits-card" }],
-    live: [
-      section([
-        heading(t("director"), "movie-open"),
-        tile(venue.rules_only, { ...wide, ...(role === "viewer" ? inert : toggle) }),
-      ]),
-      role !== "viewer" &&
-        section([heading(t("cues"), "lightning-bolt"), { type: "custom:docent-cues-card" }]),
+    beside: [
+      heading(t("visits"), "tablet"),
+      { type: "custom:docent-visits-card" },
+      heading(t("director"), "movie-open"),
+      tile(venue.rules_only, { ...wide, ...(role === "viewer" ? inert : toggle) }),
+      role !== "viewer" && { type: "custom:docent-cues-card" },
     ],
     views: {
       title: t("topic.tablets"),
@@ -63,7 +72,7 @@ export default function share({ hass, role, t }) {
           heading(t("enrolment"), "qrcode"),
           { type: "custom:docent-visits-card", enrolment: true },
         ]),
-        ...tablets.map((tablet) => deviceSection(tablet, role, "tablet")),
+        ...tablets.map((tablet) => tabletSection(tablet, role)),
       ],
     },
     infrastructure:

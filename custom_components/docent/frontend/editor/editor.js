@@ -107,18 +107,18 @@ export class EditorCard extends Card {
     const { faults = [], advice = [], message, refused, saved } = this.outcome ?? {};
     const line = (tone, symbol, text, props) =>
       h("p.notice", { class: tone, ...props }, icon(symbol), text);
+    const finding = (tone, symbol) => (found) =>
+      line(tone, symbol, `${found.file}:${found.line}: ${found.cause}`, {
+        onclick: () => onFault?.(found),
+      });
     const verdict = saved ? (faults.length ? "savedOnly" : "saved") : "valid";
     return h(
       "div.findings.stack",
       { role: "status" },
       message && line("alarm", "alert-circle", message),
       this.outcome && !refused && line("good", "check", this.t(verdict)),
-      faults.map((fault) =>
-        line("alarm", "alert-circle", `${fault.file}:${fault.line}: ${fault.cause}`, {
-          onclick: () => onFault?.(fault),
-        }),
-      ),
-      advice.map((text) => line("warning", "alert", text)),
+      faults.map(finding("alarm", "alert-circle")),
+      advice.map(finding("warning", "alert")),
     );
   }
 }
