@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from custom_components.docent.ask import Failure, Picture, Urgency
+from custom_components.docent.ask.screening import strip_thinking
 
 from .account import Account
 from .errors import AgentError, Reason
@@ -127,7 +128,7 @@ def check_reply(request: Request, reply: Reply) -> None:
         raise AgentError(Failure.NETWORK)
     if reply.stop is Stop.REFUSED:
         raise AgentError(Failure.REFUSED)
-    if reply.calls or reply.text.strip() or reply.stop is Stop.PAUSED:
+    if reply.calls or strip_thinking(reply.text) or reply.stop is Stop.PAUSED:
         return
     if reply.stop is Stop.CUT_OFF:
         raise AgentError(Failure.EMPTY, Reason.CUT_OFF)

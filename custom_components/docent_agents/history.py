@@ -64,7 +64,9 @@ def _messages(content: Sequence[conversation.Content]) -> Iterator[Message]:
     ids = (f"call{number:05}" for number in count())
     for index, item in enumerate(content):
         if isinstance(item, conversation.UserContent):
-            yield UserMessage(item.content if item.content.strip() else NO_WORDS)
+            yield UserMessage(
+                _whole(item.content) if item.content.strip() else NO_WORDS
+            )
         elif isinstance(item, conversation.AssistantContent):
             results = dict(_results_after(content, index))
             outcomes = [
@@ -75,8 +77,13 @@ def _messages(content: Sequence[conversation.Content]) -> Iterator[Message]:
                 for call in item.tool_calls or ()
                 if call.id in results and not call.external
             ]
-            if (text := (item.content or "").strip()) or outcomes:
+            if (text := _whole(item.content or "").strip()) or outcomes:
                 yield ModelMessage(text, outcomes)
+
+
+def _whole(text: str) -> str:
+    """Replace half an emoji, which a client that cuts text leaves and UTF-8 refuses."""
+    return text.encode(errors="replace").decode()
 
 
 def _results_after(

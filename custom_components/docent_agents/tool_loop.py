@@ -8,6 +8,7 @@ from typing import Any
 import probatio
 
 from custom_components.docent.ask import Failure
+from custom_components.docent.ask.screening import strip_thinking
 from custom_components.docent.ask.turn import Turn
 from homeassistant.components import conversation
 from homeassistant.helpers import intent, llm
@@ -70,6 +71,7 @@ class ToolLoop:
         }
         self._acts_only = isinstance(chat_log, Turn) and chat_log.question.acts_only
         self._reply = Reply()
+        self._holding: bool | None = None
         self._running: dict[str, asyncio.Task[llm.ToolResult]] = {}
 
     async def async_run(self, request: Request) -> str:
@@ -81,8 +83,14 @@ class ToolLoop:
             reply = self._reply
             said += reply.text
             if reply.stop is not Stop.PAUSED:
-                refusals += any(outcome.error for outcome in outcomes)
-                if not outcomes or self._is_over(request, outcomes, refusals):
+                # A reply that was cut off may have had another call to make.
+                failed = reply.stop is Stop.CUT_OFF or any(o.error for o in outcomes)
+                refusals += failed
+                if not outcomes or not request.may_call:
+                    break
+                if self._acts_only and (
+                    refusals > 1 or not (failed or self._reads(outcomes))
+                ):
                     break
                 said = ""
             request = replace(
@@ -95,6 +103,7 @@ class ToolLoop:
             )
         else:
             raise AgentError(Failure.EMPTY)
+        said = strip_thinking(said)
         last = self._log.content[-1]
         if not isinstance(last, conversation.AssistantContent) or last.content != said:
             self._log.async_add_assistant_content_without_tools(
@@ -102,19 +111,9 @@ class ToolLoop:
             )
         return said
 
-    def _is_over(
-        self, request: Request, outcomes: list[ToolOutcome], refusals: int
-    ) -> bool:
-        """Return whether a reply with calls needs no further request."""
-        if not request.may_call:
-            return True
-        return self._acts_only and (
-            refusals > 1
-            or not any(
-                outcome.error or self._tools[outcome.call.name].annotations.read_only
-                for outcome in outcomes
-            )
-        )
+    def _reads(self, outcomes: list[ToolOutcome]) -> bool:
+        """Return whether the model is waiting for what one of these calls found."""
+        return any(self._tools[o.call.name].annotations.read_only for o in outcomes)
 
     async def _async_round(self, request: Request) -> list[ToolOutcome]:
         def new_reply() -> Reply:
@@ -123,7 +122,7 @@ class ToolLoop:
             )
             return self._reply
 
-        self._running = {}
+        self._running, self._holding = {}, None
         self._tell({"role": "assistant"})
         try:
             try:
@@ -139,7 +138,11 @@ class ToolLoop:
                 task.cancel()
 
     def _on_text(self, text: str) -> None:
-        self._tell({"content": text})
+        # A reply that opens with a tag may be thinking, which Assist must not speak.
+        if self._holding is None and text.strip():
+            self._holding = text.lstrip().startswith("<")
+        if not self._holding:
+            self._tell({"content": text})
 
     def _on_call(self, call: ToolCall, allowed: bool) -> None:
         tool_input = _tool_input(call)
@@ -170,14 +173,17 @@ class ToolLoop:
     async def _async_record(self) -> list[ToolOutcome]:
         """Add the reply and its calls' results to the chat log."""
         reply = self._reply
+        words = strip_thinking(reply.text)
+        if self._holding and words:
+            self._tell({"content": words})
         if reply.calls and self._log.llm_api is None:
             # A call with no tools on offer: only the words can be used.
-            if not reply.text.strip():
+            if not words:
                 raise AgentError(Failure.EMPTY)
             reply.calls.clear()
         content = conversation.AssistantContent(
             self._agent_id,
-            reply.text,
+            words,
             tool_calls=[_tool_input(call) for call in reply.calls] or None,
         )
         results = []

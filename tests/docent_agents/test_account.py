@@ -254,3 +254,24 @@ async def test_the_budget_counts_what_was_never_reported(hass, model, provider):
     assert (await failure(hass, agent_id)).failure is Failure.NETWORK
     assert 2000 <= int((await sensors(hass))["tokens_today"]) < 2200
     assert (await failure(hass, agent_id)).failure is Failure.QUOTA
+
+
+@pytest.mark.parametrize(
+    ("selector", "value", "enforced"),
+    [({"text": {}}, "a", True), ({"object": {}}, {"any": 1}, False)],
+)
+async def test_claudes_format_never_empties_a_free_object(
+    hass, agent_id, model, selector, value, enforced
+):
+    model.script([{"text": json.dumps({"found": value})}])
+    task = {
+        "task_name": "Find",
+        "entity_id": hass.states.async_entity_ids("ai_task")[0],
+        "instructions": "Find it.",
+        "structure": {"found": {"selector": selector}},
+    }
+    result = await hass.services.async_call(
+        "ai_task", "generate_data", task, blocking=True, return_response=True
+    )
+    assert result["data"] == {"found": value}
+    assert ("format" in model.requests[-1]["output_config"]) is enforced

@@ -127,3 +127,24 @@ def test_any_log_becomes_valid_messages(content):
 async def test_the_built_in_script_repeats_only_what_was_said(hass, agent_id, model):
     assert "“Hello there”" in await say(hass, agent_id, "Hello there")
     assert "Current time" in model.prompts[-1].text
+
+
+async def test_thinking_in_the_text_is_not_spoken(hass, model):
+    agent_id = await add_agent(hass, model, "compatible")
+    model.script([{"text": "<think>What to say?</think>\nHello."}], rate=1e9)
+    spoken = []
+    with (
+        chat_session.async_get_chat_session(
+            hass, "kitchen", context=Context()
+        ) as session,
+        conversation.async_get_chat_log(
+            hass,
+            session,
+            chat_log_delta_listener=lambda _, d: spoken.append(d.get("content", "")),
+        ),
+    ):
+        assert await say(hass, agent_id, "Hi") == "Hello."
+    assert "".join(spoken) == "Hello."
+
+    model.script([{"text": "<think>Never finished", "stop": "length"}])
+    assert "token limit" in await say(hass, agent_id, "Hi")

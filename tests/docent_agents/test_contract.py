@@ -321,3 +321,19 @@ async def test_web_search_beside_our_tools(hass, model, provider):
     assert (await ask(hass, agent_id, tools=[walk_tool()])).text == "Sunny."
     assert "search" in json.dumps(model.requests[-1]["tools"]).lower()
     assert model.prompts[-1].tools == ["walk"]
+
+
+async def test_a_reply_cut_off_after_a_call_gets_to_finish(
+    hass, agent_id, model, provider
+):
+    walk, wave = walk_tool(), Tool("wave")
+    cut = calls(WALK, stop=CUT_OFF.get(provider, "length"))
+    cut["tools"].append({"name": "wave", "raw": '{"ha'})
+    model.script([cut, calls(("wave", {}))])
+    await ask(hass, agent_id, tools=[walk, wave], acts_only=True)
+    assert (len(walk.ran), len(wave.ran), len(model.prompts)) == (1, 1, 2)
+
+
+async def test_half_an_emoji(hass, agent_id, model):
+    await ask(hass, agent_id, "Hi \ud83d", history=[Exchange("\ud83d", "\ude00")])
+    assert model.prompts[-1].text == "Hi ?"

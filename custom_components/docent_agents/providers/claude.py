@@ -1,7 +1,7 @@
 """Claude, through Anthropic's Messages API."""
 
 from base64 import b64encode
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 import re
 from typing import Any, override
 
@@ -114,6 +114,7 @@ class Claude(Provider):
             request.structure
             and able.structured_outputs.supported
             and not request.web_search
+            and not _has_open_object(request.structure)
         ):
             schema = anthropic.transform_schema(dict(request.structure))
             output["format"] = {"type": "json_schema", "schema": schema}
@@ -132,6 +133,15 @@ class Claude(Provider):
         if error.status_code == 400 and _NO_CREDIT.search(error.message):
             return AgentError(Failure.QUOTA)
         return None
+
+
+def _has_open_object(schema: object) -> bool:
+    """Return whether a schema has an object of any fields, which a format empties."""
+    if isinstance(schema, Mapping):
+        if schema.get("type") == "object" and not schema.get("properties"):
+            return True
+        schema = list(schema.values())
+    return isinstance(schema, list) and any(map(_has_open_object, schema))
 
 
 def _encode(message: Message) -> Iterator[dict[str, Any]]:
