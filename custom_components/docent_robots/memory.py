@@ -38,7 +38,7 @@ class LatchFile:
     def __init__(self, hass: HomeAssistant) -> None:
         self._path = Path(hass.config.path(STORAGE_DIR, f"{DOMAIN}.latches"))
         self._lock = Lock()
-        self.saved: Mapping[str, Trip] = {}
+        self.saved: Mapping[str, Trip] | None = None
 
     def load(self, robot_ids: Iterable[str]) -> Mapping[str, Trip]:
         """Return the latches; if unreadable, one for every robot. This blocks."""
@@ -48,9 +48,10 @@ class LatchFile:
                 raise ValueError("unknown version")
             self.saved = {key: Trip(**trip) for key, trip in stored["data"].items()}
         except FileNotFoundError:
-            pass
+            self.saved = {}
         except (OSError, ValueError, LookupError, TypeError, AttributeError) as err:
             _LOGGER.error("Latched every robot: cannot read %s: %s", self._path, err)
+            self.saved = None
             return dict.fromkeys(robot_ids, Trip("storage", time.time()))
         return self.saved
 

@@ -1,6 +1,9 @@
 """The robots' topics on the bus, and so on MQTT."""
 
 from collections.abc import Callable, Mapping
+from contextlib import suppress
+import probatio
+from custom_components.docent.site.values import identifier
 from datetime import datetime
 import math
 from typing import Any
@@ -72,8 +75,9 @@ class Topics:
             ack.status,
             ack.reason or "",
         ).inc()
-        if answer.robot_id and not {"/", "+", "#", "\0"} & set(answer.robot_id):
-            self._publish(answer.robot_id, "ack", ack_payload(ack))
+        # A name that cannot be a robot's cannot be part of a topic either.
+        with suppress(probatio.Invalid):
+            self._publish(identifier(answer.robot_id), "ack", ack_payload(ack))
 
     def interlock(self, robot_id: str, trip: Trip | None) -> None:
         """Publish that a robot was latched or reset."""

@@ -12,7 +12,7 @@ class Cable:
 
     def __init__(self, far_port: int) -> None:
         self.port = 0
-        self._far_port = far_port
+        self.far_port = far_port
         self._whole = asyncio.Event()
         self._whole.set()
         self._relays: set[asyncio.Task[None]] = set()
@@ -49,7 +49,7 @@ class Cable:
         self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter
     ) -> None:
         with suppress(OSError):
-            far_reader, far_writer = await asyncio.open_connection(HOST, self._far_port)
+            far_reader, far_writer = await asyncio.open_connection(HOST, self.far_port)
             try:
                 await asyncio.gather(
                     self._pass_on(reader, far_writer), self._pass_on(far_reader, writer)

@@ -8,10 +8,13 @@ on its own thread, so that a stop never waits for Home Assistant's event loop.
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum, auto
+import logging
 from typing import Any, Protocol
 
 from ..pose import Pose
 from ..reasons import Reason
+
+_LOGGER = logging.getLogger(__name__)
 
 LEASE = 0.6
 """Seconds of motion that one grant allows."""
@@ -27,6 +30,14 @@ class CannotConnectError(Exception):
 
 class LoginRefusedError(Exception):
     """The robot refused the user name or the password."""
+
+
+def log_loss(
+    robot_id: str, err: Exception, usual: tuple[type[Exception], ...]
+) -> None:
+    """Say that a link went down, with a traceback only if the cause is a surprise."""
+    surprise = None if isinstance(err, usual) else err
+    _LOGGER.warning("Lost %s: %s", robot_id, type(err).__name__, exc_info=surprise)
 
 
 class Stance(StrEnum):

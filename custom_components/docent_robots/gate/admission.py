@@ -133,7 +133,8 @@ def _require_way(robot: Robot, job: Job) -> None:
     # Docking is how a robot finds itself again.
     if robot.lost and job.capability != Capability.DOCK:
         raise RefusedError(Reason.POSE_UNCERTAIN)
-    if fence.room(robot.located()[0].point) < radius + robot.uncertainty:
+    resumes = job.capability == Capability.DOCK and robot.in_dock_lane
+    if not resumes and fence.room(robot.located()[0].point) < radius + robot.uncertainty:
         raise RefusedError(Reason.OFF_LIMITS)
     if job.place and not reachable(robot, job.place):
         raise RefusedError(Reason.NO_ROUTE)

@@ -21,6 +21,7 @@ from .robot import Connection, Robot
 from .separation import pause_distance
 
 STOP_WITHIN = 3.0
+PASSING = 1.5
 DEFAULT_DURATION = 30.0
 RESCUE_TIME = 30.0
 RESCUE_RANGE = 2.0
@@ -52,7 +53,7 @@ def _travel(
     near_enough: Callable[[], bool] = lambda: False,
 ) -> Errand[float]:
     """Walk to the end of a plan, and return how far from the goal that is."""
-    legs, risen = Legs(robot, replan), False
+    legs, risen, on_the_way = Legs(robot, replan), False, robot.around.now
     while True:
         if near_enough():
             if not robot.moving:
@@ -60,13 +61,17 @@ def _travel(
             yield None
             continue
         legs.refresh()
-        if isinstance(legs.plan, Plan):
-            if legs.arrived:
+        if isinstance(legs.plan, Plan) and legs.arrived:
+            # Whoever is in the way of the goal may be only passing.
+            if legs.plan.shift < 1 or robot.around.now - on_the_way > PASSING:
                 return legs.plan.shift
-            if not risen:
-                yield from rise(robot)
-                risen = True
-                continue
+            yield Reason.ROUTE_OCCUPIED
+            continue
+        on_the_way = robot.around.now
+        if isinstance(legs.plan, Plan) and not risen:
+            yield from rise(robot)
+            risen = True
+            continue
         step = legs.step()
         if step is Reason.ROUTE_OCCUPIED and not _may_turn(robot):
             step = Reason.PERSON_NEAR
@@ -74,9 +79,10 @@ def _travel(
 
 
 def _go(robot: Robot, job: Job) -> Errand[float]:
+    if robot.lost:
+        raise FailedError(Reason.POSE_UNCERTAIN)
+
     def replan() -> Plan | Reason:
-        if robot.lost:
-            raise FailedError(Reason.POSE_UNCERTAIN)
         if robot.around.unseen is None:
             return Reason.NOT_IN_VIEW
         aim = _aim(robot, job)
@@ -169,8 +175,7 @@ def _stand(robot: Robot, job: Job) -> Errand:
 def _dock(robot: Robot, job: Job) -> Errand:
     if robot.stance is not Stance.DOCKED and (dock := robot.spec.dock):
         start = dock.approach
-        # After a docking that was cut short, it is already between the two.
-        if not dock.lane.dwithin(path(robot.located()[0].point), ARRIVED):
+        if not robot.in_dock_lane:
             yield from _travel(
                 robot, lambda: plan(robot, start.point, open_floor(robot), exact=True)
             )

@@ -33,6 +33,7 @@ SHELF_LIFE = 300.0
 """Seconds for which a command without `expires_at` may wait."""
 LEFT_ALONE = 60.0
 REMEMBERED_COMMANDS = 10_000
+MAX_ID = 64
 
 
 @dataclass(frozen=True, slots=True)
@@ -102,7 +103,7 @@ class Gate:
 
     def submit(self, command: Command) -> Ack:
         """Check a command and queue it. A repeated one does nothing."""
-        if (key := (command.robot_id, command.id)) in self._seen:
+        if (key := (command.robot_id[:MAX_ID], command.id)) in self._seen:
             return Ack(command.id, Status.REJECTED, Reason.DUPLICATE)
         self._seen[key] = None
         life = SHELF_LIFE
@@ -135,10 +136,10 @@ class Gate:
 
     def reset(self, robot_id: str) -> None:
         """Unlatch a robot. It stays where it is, with nothing to do."""
-        trip = self.interlock.trips.get(robot_id)
-        if trip and (robot := self.robots.get(robot_id)):
-            self._cancel(robot, Reason.LATCHED)
-        self.interlock.reset(robot_id, trip)
+        if robot_id in self.interlock.trips:
+            if robot := self.robots.get(robot_id):
+                self._cancel(robot, Reason.LATCHED)
+            self.interlock.reset(robot_id)
 
     def anchor(self, robot: Robot, mark: Pose) -> None:
         """Take an operator's word that a robot stands on a mark."""
@@ -209,7 +210,7 @@ class Gate:
             robot.observe(now)
             if frozen:
                 robot.queue.flush(Ending(Status.FAILED, Reason.INTERRUPTED))
-        bodies = tuple(filter(None, (r.as_neighbour() for r in self.robots.values())))
+        bodies = tuple(robot.as_neighbour() for robot in self.robots.values())
         fresh = crowd and abs(self._senses.unix_time() - crowd.t) < CROWD_STALE
         people = crowd.people if crowd and fresh else ()
         for robot in self.robots.values():

@@ -57,10 +57,9 @@ class Interlock:
                 if trip.source != PROXIMITY:
                     driver.emergency(True)
 
-    def reset(self, robot_id: str, seen: Trip | None) -> None:
-        """Unlatch, unless a trip has come in since the caller looked."""
+    def reset(self, robot_id: str) -> None:
+        """Unlatch."""
         with self._lock:
-            if seen and self.trips.get(robot_id) is seen:
-                self.trips = {k: v for k, v in self.trips.items() if k != robot_id}
-                if driver := self._drivers.get(robot_id):
-                    driver.emergency(False)
+            self.trips = {k: v for k, v in self.trips.items() if k != robot_id}
+            if driver := self._drivers.get(robot_id):
+                driver.emergency(False)

@@ -100,7 +100,7 @@ def _fenced(robot: Robot, leg: list[Point]) -> bool:
 
 def _by_people(robot: Robot) -> float:
     pose, _ = robot.located()
-    margin = 0.0 if robot.granted else RESUME
+    margin = robot.lag + (0.0 if robot.granted else RESUME)
     return min(
         (
             speed_near(
@@ -137,7 +137,7 @@ def _by_robots(robot: Robot, leg: list[Point]) -> float:
         ahead, aside = ox * dx + oy * dy, ox * dy - oy * dx
         if ahead <= 0 or abs(aside) >= apart:
             continue
-        free = ahead - math.sqrt(apart**2 - aside**2)
+        free = ahead - robot.lag - math.sqrt(apart**2 - aside**2)
         if free < length:
             top = spec.max_velocity_mps
             # Stopping distance grows faster than speed, so this errs on the slow side.

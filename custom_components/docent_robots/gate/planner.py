@@ -22,7 +22,7 @@ PERSON_BERTH = 0.35
 ROBOT_BERTH = 0.25
 
 SIDES = 16
-MAX_SHIFT = 2.0
+MAX_SHIFT = 1.0
 """Metres beyond one person's ring that a goal may move."""
 NEARLY_AS_GOOD = 1.0
 DETOUR_WEIGHT = 0.2
@@ -83,7 +83,7 @@ def plan(
     else:
         allowed = min(
             free.distance(path(goal)) + NEARLY_AS_GOOD,
-            at_best + max(radii) + MAX_SHIFT,
+            at_best + _ring_at(goal, centres, radii) + MAX_SHIFT,
         )
     start = nearest(own, here)
     if shift > allowed or (route := find_route(own, start, end)) is None:
@@ -100,6 +100,11 @@ def _obstacles(robot: Robot) -> tuple[list[Point], list[float]]:
         [pause_distance(spec, doubt, p) + PERSON_BERTH for p in people]
         + [body + other.reach for other in robots],
     )
+
+
+def _ring_at(goal: Point, centres: list[Point], radii: list[float]) -> float:
+    """Return the ring of whoever stands nearest to a goal."""
+    return radii[min(range(len(centres)), key=lambda i: math.dist(centres[i], goal))]
 
 
 def _standing_place(area: shapely.Polygon, goal: Point, here: Point) -> Point:

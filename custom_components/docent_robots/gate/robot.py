@@ -10,7 +10,7 @@ from ..pose import Pose
 from ..reasons import FAULTS, Reason
 from ..registry import Registry
 from .anchor import Anchor
-from .fence import Fence
+from .fence import Fence, path
 from .queue import Ending, Job, Queue
 from .route import Route
 from .separation import stopping_distance
@@ -18,6 +18,7 @@ from .surroundings import Neighbour, Shadows, Surroundings
 
 TELEMETRY_LATE = 0.8
 TELEMETRY_SILENT = 2.0
+LANE_WIDTH = 0.3
 RECHARGE = 20.0
 """Percent above `low_battery` at which a robot goes back to work."""
 
@@ -60,6 +61,9 @@ class Robot:
         self.pose: Pose | None = None
         """On the floor, as last known."""
         self.uncertainty = 0.0
+        self._docked = False
+        self._last_place = self.spec.home.point
+        self._now = -math.inf
         self.around = Surroundings(-math.inf)
 
         self.granted: Order | None = None
@@ -68,6 +72,7 @@ class Robot:
 
     def observe(self, now: float) -> None:
         """Take in the driver's latest telemetry."""
+        self._now = now
         before, latest = self.telemetry, self.driver.telemetry
         if latest and latest is not before and _finite(latest):
             self.telemetry = latest
@@ -88,7 +93,9 @@ class Robot:
             return
         if self.anchor and not self.anchor.follow(latest, before):
             self.anchor = None
-        if latest.at_own_dock and self.spec.dock and not self.moving:
+        # Once for each docking, so that a flag that sticks cannot drag the anchor along.
+        was_docked, self._docked = self._docked, latest.at_own_dock
+        if self._docked and self.spec.dock and not (was_docked and self.anchor):
             self.anchor = Anchor.at(self.spec.dock.pose, latest.epoch, latest.pose)
         self.place(self.anchor)
 
@@ -97,6 +104,7 @@ class Robot:
         self.anchor, self.pose = anchor, None
         if anchor and self.telemetry:
             self.pose = anchor.frame.apply(self.telemetry.pose)
+            self._last_place = self.pose.point
             self.uncertainty = anchor.uncertainty(self.spec.drift)
 
     def located(self) -> tuple[Pose, Anchor]:
@@ -140,6 +148,19 @@ class Robot:
         return self.uncertainty > self.spec.max_uncertainty
 
     @property
+    def in_dock_lane(self) -> bool:
+        """Return whether it is before its dock, as after a docking that was cut short."""
+        dock, pose = self.spec.dock, self.pose
+        return bool(dock and pose and dock.lane.dwithin(path(pose.point), LANE_WIDTH))
+
+    @property
+    def lag(self) -> float:
+        """Return how far it may have gone since it was last heard from."""
+        if (told := self.telemetry) is None:
+            return 0.0
+        return told.speed * min(max(self._now - told.at, 0), TELEMETRY_SILENT)
+
+    @property
     def unfit(self) -> Reason | None:
         """Return why it can do no work, the interlock aside."""
         if self.connection is Connection.OFFLINE:
@@ -148,15 +169,12 @@ class Robot:
             return faults[0]
         return Reason.NOT_ANCHORED if self.pose is None else None
 
-    def as_neighbour(self) -> Neighbour | None:
-        """Return the floor that other robots must leave to it."""
-        if self.pose is None:
-            return None
+    def as_neighbour(self) -> Neighbour:
+        """Return the floor that others must leave to it, where it was last known."""
         speed = max(self.allowed_speed, self.telemetry.speed if self.telemetry else 0)
-        travel = stopping_distance(self.spec, speed)
-        return Neighbour(
-            self.id, self.pose.point, self.spec.radius + self.uncertainty + travel
-        )
+        travel = self.lag + stopping_distance(self.spec, speed)
+        reach = self.spec.radius + self.uncertainty + travel
+        return Neighbour(self.id, self._last_place, reach)
 
     def neighbours(self) -> list[Neighbour]:
         """Return the other robots."""

@@ -37,6 +37,8 @@ class DirectDriver:
         self.stance = Stance.STANDING
         self.done: deque[Order] = deque(maxlen=100)
         """What it has finished, the latest last."""
+        self.granted_at = self.halted_at = -math.inf
+        """When it was last given a grant, and when a stop last got on its way."""
         self._tolerance = tolerance
         self._boots = 0
         self._on_the_way: deque[tuple[float, Grant | None]] = deque()
@@ -50,6 +52,7 @@ class DirectDriver:
 
     def grant(self, grant: Grant) -> None:
         """Send a lease."""
+        self.granted_at = self.chassis.clock()
         self._send(grant)
 
     def request(self, request: Request) -> None:
@@ -59,6 +62,8 @@ class DirectDriver:
 
     def halt(self) -> None:
         """Send a stop."""
+        if self.linked:
+            self.halted_at = self.chassis.clock()
         self._send(None)
 
     def emergency(self, active: bool) -> None:
@@ -130,6 +135,8 @@ class DirectDriver:
         chassis, dock = self.chassis, self.chassis.spec.dock
         self._began, self._steering = chassis.now, None
         match grant.order:
+            case Walk() | Turn() | Stand() | Sit() if self.stance is Stance.DOCKED:
+                grant.order.finish(Reason.ROBOT_REFUSED)
             case Walk(target):
                 self._steering = Steering(target, math.inf, TURN_RATE, self._tolerance)
             case Turn(yaw):

@@ -11,12 +11,12 @@ import aiohttp
 
 from ...reasons import Reason
 from ...registry.spec import Spec
+from .. import log_loss
 from .. import Grant, Link, Request, Telemetry
 from .bridge import LINK_ERRORS, connect
 from .feed import Feed
 from .helm import Helm
 
-_LOGGER = logging.getLogger(__name__)
 
 RETRY_AFTER = 0.5
 CLOSE_WITHIN = 0.5
@@ -92,10 +92,9 @@ class RosDriver:
         while True:
             try:
                 await self._connected(http)
-            except* LINK_ERRORS as lost:
+            except* Exception as lost:  # noqa: BLE001 - only this task can reconnect
                 if lost_at is not self.telemetry:
-                    cause = type(lost.exceptions[0]).__name__
-                    _LOGGER.warning("Lost %s: %s", self._spec.id, cause)
+                    log_loss(self._spec.id, lost.exceptions[0], LINK_ERRORS)
                 lost_at = self.telemetry
             self._serve = None
             await asyncio.sleep(RETRY_AFTER)

@@ -3,13 +3,14 @@
 from contextlib import suppress
 
 from bosdyn.api import estop_pb2
+from bosdyn.api.lease_pb2 import LeaseUseResult
 from bosdyn.client import LeaseUseError
 from bosdyn.client.estop import (
     EndpointUnknownError,
     EstopEndpoint,
     IncorrectChallengeResponseError,
 )
-from bosdyn.client.lease import Error as WalletError, ResourceAlreadyClaimedError
+from bosdyn.client.lease import Error as WalletError, LeaseState, ResourceAlreadyClaimedError
 
 from .session import CLIENT, RPC_TIMEOUT, Session
 
@@ -31,30 +32,37 @@ class Lease:
     def keep(self) -> None:
         """Retain the lease, or ask for it if nobody else has it."""
         client = self._session.client("lease")
-        if self.held:
-            try:
-                client.retain_lease(
-                    client.lease_wallet.get_lease(BODY), timeout=RPC_TIMEOUT
-                )
-            except LeaseUseError, WalletError:
-                # The robot's word counts, not the wallet's.
-                self.held = False
-            else:
-                return
+        if self.held and self._retain():
+            return
         listed = client.list_leases(timeout=RPC_TIMEOUT)
         body = next(entry for entry in listed if entry.resource == BODY)
-        owner, before = body.lease_owner.client_name, self.epoch
         self.epoch = body.lease.epoch or None
-        if owner and not owner.startswith(CLIENT):
-            self.lost = True
-        elif not owner and before and before == self.epoch:
-            # Someone took it and gave it back.
+        # Even a stale lease stays its owner's.
+        if (owner := body.lease_owner.client_name) and not owner.startswith(CLIENT):
             self.lost = True
         if not self.lost:
             # An earlier run's lease is refused until it has gone stale.
             with suppress(ResourceAlreadyClaimedError):
                 self.epoch = client.acquire(timeout=RPC_TIMEOUT).lease_proto.epoch
                 self.held = True
+
+    def _retain(self) -> bool:
+        client, overtaken = self._session.client("lease"), False
+        wallet = client.lease_wallet
+        try:
+            client.retain_lease(wallet.get_lease(BODY), timeout=RPC_TIMEOUT)
+        except LeaseUseError as err:
+            overtaken = err.lease_use_result.status == LeaseUseResult.STATUS_OLDER
+        except WalletError:
+            pass
+        else:
+            return True
+        # The robot's answer has updated the wallet. A reboot leaves it unowned, and a
+        # stop of our own that got there first leaves it ours.
+        status = wallet.get_lease_state(BODY).lease_status
+        self.held = overtaken and status is LeaseState.Status.SELF_OWNER
+        self.lost = status in (LeaseState.Status.OTHER_OWNER, LeaseState.Status.REVOKED)
+        return self.held
 
     def take(self) -> None:
         """Take the lease from whoever has it."""

@@ -23,6 +23,7 @@ from bosdyn.client.robot_command import (
 from ...capabilities import Capability
 from ...reasons import Reason
 from ...registry.spec import Spec
+from .. import log_loss
 from .. import STILL, Grant, Link, LoginRefusedError, Order, Request, Stance, Telemetry
 from . import state as read
 from .authority import Endpoint, Lease
@@ -127,9 +128,9 @@ class SpotDriver:
             except LoginRefusedError:
                 self._link.on_login_refused()
                 return
-            except (SdkError, WalletError) as err:
+            except Exception as err:  # noqa: BLE001 - only this thread can reconnect
                 if lost_at != self._routines.heard_at:
-                    _LOGGER.warning("Lost %s: %s", self._spec.id, type(err).__name__)
+                    log_loss(self._spec.id, err, (SdkError, WalletError))
                 lost_at = self._routines.heard_at
                 self._closing.wait(IDLE_POLL)
         with suppress(SdkError, WalletError):

@@ -40,7 +40,7 @@ class Session:
             self.robot.authenticate(
                 self._settings["username"], self._settings["password"], LOGIN_TIMEOUT
             )
-        except InvalidLoginError as err:
+        except (InvalidLoginError, TemporarilyLockedOutError) as err:
             raise LoginRefusedError from err
         services = self.client("directory").list(timeout=LOGIN_TIMEOUT)
         self._open(*(service.authority for service in services))
@@ -74,8 +74,6 @@ def probe(settings: Mapping[str, Any]) -> None:
     session = Session(settings)
     try:
         session.log_in()
-    except TemporarilyLockedOutError as err:
-        raise LoginRefusedError from err
     except bosdyn.client.Error as err:
         raise CannotConnectError from err
     finally:
