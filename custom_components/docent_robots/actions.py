@@ -80,7 +80,7 @@ async def _estop(call: ServiceCall) -> None:
     named = [robot for robot in everyone if robot == call.data.get(CONF_ROBOT_ID)]
     if depot.fleet:
         depot.fleet.estop(SOURCE, named)
-    # Again, for a fleet that was starting or closing. With none, only the latch is left.
+    # Again, for a fleet that was starting or closing. With none, only latch.
     async with depot.lock:
         if depot.fleet:
             depot.fleet.estop(SOURCE, named)

@@ -2,15 +2,16 @@
 
 from collections.abc import Callable, Mapping
 from contextlib import suppress
-import probatio
-from custom_components.docent.site.values import identifier
 from datetime import datetime
 import math
 from typing import Any
 
+import probatio
+
 from custom_components.docent.contracts.fleet import Command, Priority
 from custom_components.docent.events.bus import async_get_bus
 from custom_components.docent.events.cloudevent import CloudEvent
+from custom_components.docent.site.values import identifier
 from homeassistant.core import HomeAssistant, callback
 
 from . import metrics

@@ -78,9 +78,14 @@ class Venue:
     async def _send(self, bodies: Any) -> None:
         home = Home(self.http, self.ready["ha"], self.ready["token"])
         for key, (y, _) in LANES.items():
-            x = max(LANE_ENDS, key=lambda end: abs(end - bodies[key]["x"]))  # noqa: B023
-            for order in ({"capability": "stop"}, {"capability": "goto", "x": x, "y": y}):
-                await home.action(f"{DOMAIN}.command", answer=False, robot_id=key, **order)
+            x = max(LANE_ENDS, key=lambda end: abs(end - bodies[key]["x"]))
+            for order in (
+                {"capability": "stop"},
+                {"capability": "goto", "x": x, "y": y},
+            ):
+                await home.action(
+                    f"{DOMAIN}.command", answer=False, robot_id=key, **order
+                )
 
 
 type Change = Callable[[Venue], Awaitable[object]]

@@ -29,6 +29,11 @@ def edit(site, file, old, new):
     (site / file).write_text(text.replace(old, new, 1))
 
 
+def keep_out(site, corners):
+    with (site / "zones.yaml").open("a") as file:
+        file.write(f"\nkeep_out:\n  wall: {corners}\n")
+
+
 class Floor:
     """Stands in for vision."""
 
@@ -62,11 +67,11 @@ class Home:
         self.stack.push_async_callback(self.unload)
         return simulator
 
-    async def connect(self, simulator):
+    async def connect(self, simulator, **changes):
         spec = simulator.chassis.spec
         data = {"robot_id": spec.id, "model": spec.model.value, **simulator.settings}
         entry = self.entries[spec.id] = MockConfigEntry(
-            domain=DOMAIN, data=data, unique_id=spec.id
+            domain=DOMAIN, data=data | changes, unique_id=spec.id
         )
         entry.add_to_hass(self.hass)
         assert await self.hass.config_entries.async_setup(entry.entry_id)
@@ -75,9 +80,17 @@ class Home:
         """Return the simulator of a robot that is connected and anchored."""
         simulator = await self.simulate(robot_id)
         await self.connect(simulator)
+        await self.anchor(robot_id)
+        return simulator
+
+    async def anchor(self, robot_id):
         await self.shows(robot_id, "sensor.faults", "not_anchored")
         await self.act("anchor", robot_id=robot_id)
-        return simulator
+
+    async def listening(self, robot_id):
+        """Wait until an e-stop would get through."""
+        runtime = self.entries[robot_id].runtime_data
+        await eventually(lambda: runtime.robot.around.hold is None)
 
     async def unload(self):
         for entry in self.hass.config_entries.async_loaded_entries(DOMAIN):
@@ -160,6 +173,11 @@ class Bench(Rig):
 
     def run(self, *command, **params):
         return self.finish(self.command(*command, **params))
+
+    def stays_put(self, seconds=5):
+        before = self.drivers[SPOT].chassis.true
+        self.wait(seconds)
+        return self.drivers[SPOT].chassis.true == pytest.approx(before, abs=0.01)
 
     def set_off(self, robot_id=SPOT, x=2, y=6, **params):
         """Return the answer to a goto that has the robot up to speed."""

@@ -1,18 +1,32 @@
 """The integration, through Home Assistant, with a simulated Spot."""
 
+import json
 import math
+import re
 
 import pytest
+from pytest_homeassistant_custom_component.common import async_capture_events
+from pytest_homeassistant_custom_component.components.diagnostics import (
+    get_diagnostics_for_config_entry,
+)
 
 from custom_components.docent.contracts.fleet import FLEET, Command, Priority
+from custom_components.docent_robots.reasons import Reason
+from custom_components.docent_robots.sensor import SENSORS
+from docent_toolkit import SUITE
+from homeassistant.exceptions import (
+    HomeAssistantError,
+    ServiceValidationError,
+    Unauthorized,
+)
 from tests.waiting import eventually
 
-from .fixtures import SPOT
+from .fixtures import ROS, SPOT, edit
 
 
 async def test_it_goes_to_a_visitor_and_looks_at_them(hass, home, floor):
     spot = await home.start(SPOT)
-    floor.place("visit", 13, 5)
+    floor.place("visit", 13.7, 5)
     fleet = FLEET.async_get(hass)
     assert fleet.attach(SPOT, "visit")
     acks = [
@@ -23,8 +37,8 @@ async def test_it_goes_to_a_visitor_and_looks_at_them(hass, home, floor):
         ending = await home.ending({"command_id": ack.command_id})
         assert ending == {"command_id": ack.command_id, "status": "done"}
     body = spot.body()
-    assert 3 < math.dist((body.x, body.y), (13, 5)) < 4
-    facing = math.atan2(5 - body.y, 13 - body.x)
+    assert 3 < math.dist((body.x, body.y), (13.7, 5)) < 4
+    facing = math.atan2(5 - body.y, 13.7 - body.x)
     assert math.remainder(body.yaw - facing, math.tau) == pytest.approx(0, abs=0.15)
     await home.shows(SPOT, "sensor.attached_session", "visit")
 
@@ -40,3 +54,113 @@ async def test_the_estop_button_stops_and_latches(home):
     assert await home.run(SPOT, "stand") == "rejected/latched"
     await home.act("reset")
     assert await home.run(SPOT, "stand") == "done"
+
+
+async def test_anyone_stops_and_only_operators_do_the_rest(hass, home, user):
+    await home.start(ROS)
+    viewer, operator = await user("viewer"), await user("operator")
+    switch = {"entity_id": home.entity_id(ROS, "switch.in_service")}
+    await home.act("command", viewer, robot_id=ROS, capability="stop")
+    await home.press(ROS, "emergency_stop", viewer)
+    for attempt in (
+        home.act("command", viewer, robot_id=ROS, capability="goto", x=15, y=12),
+        home.act("reset", viewer),
+        home.act("anchor", viewer, robot_id=ROS),
+        home.press(ROS, "reset_interlock", viewer),
+        home.press(ROS, "dock", viewer),
+        home.press(ROS, "walk_home_slowly"),
+        hass.services.async_call("switch", "turn_off", switch, True, viewer),
+    ):
+        with pytest.raises(Unauthorized):
+            await attempt
+    assert home.view(ROS).latched == "button"
+    await home.act("reset", operator)
+    await home.press(ROS, "walk_home_slowly", operator)
+    await home.act("estop", viewer, robot_id="a typo")
+    assert home.view(ROS).latched == "action"
+
+
+@pytest.mark.parametrize("meanwhile", ["nothing", "an e-stop", "a damaged file"])
+async def test_a_latch_survives_a_restart(hass, home, site, meanwhile):
+    await home.start(ROS)
+    entry = home.entries[ROS]
+    if meanwhile == "nothing":
+        await home.act("estop")
+    await home.unload()
+    if meanwhile == "an e-stop":
+        await home.act("estop")
+    if meanwhile == "a damaged file":
+        (site.parent / ".storage").mkdir(exist_ok=True)
+        (site.parent / ".storage/docent_robots.latches").write_text('{"version": 1, "d')
+    await hass.config_entries.async_setup(entry.entry_id)
+    await home.shows(ROS, "binary_sensor.interlock", "on")
+    await home.act("reset")
+    await hass.config_entries.async_reload(entry.entry_id)
+    await eventually(lambda: home.view(ROS).ready)
+
+
+async def test_a_wired_button(hass, home, site):
+    edit(site, "robots.yaml", "version: 1", "estop_buttons: [binary_sensor.red]")
+    robot = await home.start(ROS)
+    answer = await home.command(ROS, "goto", x=11, y=14)
+    await home.shows(ROS, "sensor.held_up_by", "button_unknown")
+    assert robot.body().x == 18
+    hass.states.async_set("binary_sensor.red", "on")
+    assert (await home.ending(answer))["status"] != "done"
+    await eventually(lambda: home.view(ROS).latched == "binary_sensor.red")
+    with pytest.raises(ServiceValidationError, match="still pressed"):
+        await home.act("reset")
+    hass.states.async_set("binary_sensor.red", "off")
+    assert await home.run(ROS, "lock") == "rejected/latched"
+    await home.act("reset")
+    assert await home.run(ROS, "lock") == "done"
+
+
+async def test_out_of_service_outlasts_a_changed_site(hass, home, site):
+    await home.start(ROS)
+    switch = {"entity_id": home.entity_id(ROS, "switch.in_service")}
+    await hass.services.async_call("switch", "turn_off", switch, True)
+    edit(site, "robots.yaml", "zones: [home]", "zones: [home, park]")
+    await hass.services.async_call("docent", "reload_site", blocking=True)
+    await hass.async_block_till_done()
+    await home.shows(ROS, "sensor.connection", "online")
+    assert home.view(ROS).zones == {"home", "park"}
+    assert await home.run(ROS, "lock") == "rejected/out_of_service"
+    edit(site, "robots.yaml", "robot-02:", "robot-03:")
+    with pytest.raises(HomeAssistantError, match="delete its entry first"):
+        await hass.services.async_call("docent", "reload_site", blocking=True)
+
+
+async def test_a_walk_does_not_flood_the_recorder(hass, home):
+    await home.start(ROS)
+    changes = async_capture_events(hass, "state_changed")
+    assert await home.run(ROS, "goto", x=16.8, y=14) == "done"
+    await home.shows(ROS, "sensor.action", "idle")
+    pose = home.entity_id(ROS, "sensor.pose")
+    assert 1 <= sum(change.data["entity_id"] == pose for change in changes) <= 3
+    event = hass.states.get(home.entity_id(ROS, "event.command")).attributes
+    assert (event["event_type"], event["capability"]) == ("done", "goto")
+
+
+async def test_diagnostics_hold_no_secrets(hass, home, hass_client):
+    await home.start(SPOT)
+    FLEET.async_get(hass).attach(SPOT, "a-visit")
+    report = await get_diagnostics_for_config_entry(
+        hass, hass_client, home.entries[SPOT]
+    )
+    assert report["state"]["pose"]["x"] == 18
+    assert not re.search("secret|127.0.0.1|CERTIFICATE|a-visit", str(report))
+
+
+def test_every_code_is_documented_and_every_state_translated():
+    manual = (SUITE / "docs" / "robots.md").read_text()
+    assert [code for code in Reason if f"`{code}`" not in manual] == []
+    folder = SUITE / "custom_components/docent_robots/translations"
+    for language in ("en", "ko"):
+        sensors = json.loads((folder / f"{language}.json").read_text())["entity"][
+            "sensor"
+        ]
+        for sensor in SENSORS:
+            assert set(sensor.options or ()) <= set(
+                sensors[sensor.key].get("state", ())
+            )

@@ -32,9 +32,7 @@ class LoginRefusedError(Exception):
     """The robot refused the user name or the password."""
 
 
-def log_loss(
-    robot_id: str, err: Exception, usual: tuple[type[Exception], ...]
-) -> None:
+def log_loss(robot_id: str, err: Exception, usual: tuple[type[Exception], ...]) -> None:
     """Say that a link went down, with a traceback only if the cause is a surprise."""
     surprise = None if isinstance(err, usual) else err
     _LOGGER.warning("Lost %s: %s", robot_id, type(err).__name__, exc_info=surprise)

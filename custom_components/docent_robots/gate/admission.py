@@ -134,7 +134,10 @@ def _require_way(robot: Robot, job: Job) -> None:
     if robot.lost and job.capability != Capability.DOCK:
         raise RefusedError(Reason.POSE_UNCERTAIN)
     resumes = job.capability == Capability.DOCK and robot.in_dock_lane
-    if not resumes and fence.room(robot.located()[0].point) < radius + robot.uncertainty:
+    if (
+        not resumes
+        and fence.room(robot.located()[0].point) < radius + robot.uncertainty
+    ):
         raise RefusedError(Reason.OFF_LIMITS)
     if job.place and not reachable(robot, job.place):
         raise RefusedError(Reason.NO_ROUTE)

@@ -93,7 +93,7 @@ class Robot:
             return
         if self.anchor and not self.anchor.follow(latest, before):
             self.anchor = None
-        # Once for each docking, so that a flag that sticks cannot drag the anchor along.
+        # Once for each docking, so that a stuck flag cannot drag the anchor along.
         was_docked, self._docked = self._docked, latest.at_own_dock
         if self._docked and self.spec.dock and not (was_docked and self.anchor):
             self.anchor = Anchor.at(self.spec.dock.pose, latest.epoch, latest.pose)
@@ -149,7 +149,7 @@ class Robot:
 
     @property
     def in_dock_lane(self) -> bool:
-        """Return whether it is before its dock, as after a docking that was cut short."""
+        """Return whether it is before its dock, as after a docking cut short."""
         dock, pose = self.spec.dock, self.pose
         return bool(dock and pose and dock.lane.dwithin(path(pose.point), LANE_WIDTH))
 

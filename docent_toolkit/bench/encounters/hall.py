@@ -39,7 +39,9 @@ class Hall:
             load_site(site),
             self.world,
             rig.clock,
-            robots=lambda: [view(rig.gate, robot) for robot in rig.gate.robots.values()],
+            robots=lambda: [
+                view(rig.gate, robot) for robot in rig.gate.robots.values()
+            ],
             noise=BOX_NOISE,
             seed=seed,
         )

@@ -41,7 +41,7 @@ def visitor(
     pace: Range = WALKING,
     dwell: Range = DWELL,
 ) -> Script:
-    """Walk from place to place, stay a while at each, and now and then visit a robot."""
+    """Walk from place to place, linger at each, and now and then visit a robot."""
     random = hall.random
     hall.world.move(name, *ENTRANCE)
     while True:
@@ -56,7 +56,9 @@ def visitor(
 def _chase(hall: Hall, name: str, robot_id: str, speed: float) -> Script:
     """Walk at a robot, wherever it goes, to well inside its inner ring."""
     chassis = hall.rig.drivers[robot_id].chassis
-    while chassis.true.distance(hall.world.people()[name]) > 0.8 * chassis.spec.inner_ring:
+    while (
+        chassis.true.distance(hall.world.people()[name]) > 0.8 * chassis.spec.inner_ring
+    ):
         hall.world.move(name, *chassis.true.point, speed)
         yield 0.1
     hall.world.move(name, *hall.world.people()[name])
@@ -84,7 +86,9 @@ def courier(hall: Hall, robot_id: str, log: list[Errand]) -> Script:
                 rig.command(robot_id, "stop")
             yield 0.1
         ending = hall.endings.pop(ack.command_id)
-        log.append(Errand(robot_id, rig.now - began, ending, chassis.true.distance(goal)))
+        log.append(
+            Errand(robot_id, rig.now - began, ending, chassis.true.distance(goal))
+        )
 
 
 def ambusher(hall: Hall, pace: Range, met: list[str]) -> Script:
@@ -113,6 +117,10 @@ def _cross(hall: Hall, name: str, robot_id: str, speed: float) -> Script:
     chassis = hall.rig.drivers[robot_id].chassis
     if hall.random.random() < 0.5:
         x, y, yaw = chassis.true
-        lead = min(1.5, chassis.speed * chassis.true.distance(hall.world.people()[name]) / 4)
-        yield hall.world.move(name, x + lead * math.cos(yaw), y + lead * math.sin(yaw), speed)
+        lead = min(
+            1.5, chassis.speed * chassis.true.distance(hall.world.people()[name]) / 4
+        )
+        yield hall.world.move(
+            name, x + lead * math.cos(yaw), y + lead * math.sin(yaw), speed
+        )
     yield from _chase(hall, name, robot_id, speed)

@@ -1,4 +1,4 @@
-"""Throw generated commands and events at the gate, and check the robots' true motion."""
+"""Throw generated commands and events at the gate, and check the true motion."""
 
 import argparse
 from collections import Counter

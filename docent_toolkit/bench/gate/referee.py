@@ -93,9 +93,13 @@ class Referee:
         self.tally[f"seconds {why}"] += TICK
         if moving and rig.now - since > allowance:
             self._breach(robot_id, f"moved while {why}")
-        if latched and driver.granted_at > max(since, rig.gate.interlock.trips[robot_id].t):
+        if latched and driver.granted_at > max(
+            since, rig.gate.interlock.trips[robot_id].t
+        ):
             self._breach(robot_id, "was granted motion while latched")
 
     def _breach(self, robot_id: str, what: str) -> None:
         x, y, _ = self._rig.drivers[robot_id].chassis.true
-        self.breaches.append(f"{robot_id} {what} at ({x:.2f}, {y:.2f}), t={self._rig.now % 1e5:.1f}")
+        self.breaches.append(
+            f"{robot_id} {what} at ({x:.2f}, {y:.2f}), t={self._rig.now % 1e5:.1f}"
+        )

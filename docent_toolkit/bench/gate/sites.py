@@ -17,7 +17,7 @@ MARGIN = 1.5
 
 def varied(example: Registry, random: Random) -> Registry:
     """Return the example site with other fences and limits."""
-    robots, taken = {}, []
+    robots, taken = {}, list[shapely.Geometry]()
     for spec in example.robots.values():
         taken.append(shapely.Point(spec.home.point))
         if spec.dock:
@@ -39,7 +39,9 @@ def varied(example: Registry, random: Random) -> Registry:
         shape = affinity.rotate(box, random.uniform(0, 180))
         if not shapely.dwithin(shape, taken, MARGIN).any():
             keep_out[str(index)] = Zone(str(index), "", shape)
-    return replace(example, robots=robots, floor=replace(example.floor, keep_out=keep_out))
+    return replace(
+        example, robots=robots, floor=replace(example.floor, keep_out=keep_out)
+    )
 
 
 def example_registry() -> Registry:

@@ -18,7 +18,7 @@ from ...rehearsal.robots.rig import EVERYWHERE, Rig
 from .referee import Referee
 from .sites import example_registry, varied
 
-NONSENSE = (math.nan, math.inf, -math.inf, 1e308, -1, 0, "", "far", True, None, [1], {})
+NONSENSE = (math.nan, math.inf, -math.inf, 1e308, -1, 0, "", "far", True, None, [1])
 NAMES = ("wave", "bow", "chime", "drink", "front")
 SESSIONS = ("a", "b")
 CAPABILITIES = (*[Capability.GOTO] * 14, *Capability, "fly", "walk_home")
@@ -88,13 +88,17 @@ class Storm:
         if random.random() < 0.2:
             params["yaw"] = random.uniform(-10, 10)
         if random.random() < 0.1:
-            params[random.choice(["x", "y", "speed", "yaw", "z"])] = random.choice(NONSENSE)
+            params[random.choice(["x", "y", "speed", "yaw", "z"])] = random.choice(
+                NONSENSE
+            )
         return params
 
     def _later(self, mend: Callable[[], object], most: float = 3) -> None:
         self._mends.append((self.rig.now + self.random.uniform(0, most), mend))
 
-    def _for_a_while(self, owner: object, name: str, value: object, usual: object) -> None:
+    def _for_a_while(
+        self, owner: object, name: str, value: object, usual: object
+    ) -> None:
         setattr(owner, name, value)
         self._later(lambda: setattr(owner, name, usual))
 

@@ -3,7 +3,6 @@
 import asyncio
 from collections.abc import Callable
 from contextlib import suppress
-import logging
 from threading import Thread
 import time
 
@@ -11,12 +10,10 @@ import aiohttp
 
 from ...reasons import Reason
 from ...registry.spec import Spec
-from .. import log_loss
-from .. import Grant, Link, Request, Telemetry
+from .. import Grant, Link, Request, Telemetry, log_loss
 from .bridge import LINK_ERRORS, connect
 from .feed import Feed
 from .helm import Helm
-
 
 RETRY_AFTER = 0.5
 CLOSE_WITHIN = 0.5

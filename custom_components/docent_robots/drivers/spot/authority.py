@@ -10,7 +10,11 @@ from bosdyn.client.estop import (
     EstopEndpoint,
     IncorrectChallengeResponseError,
 )
-from bosdyn.client.lease import Error as WalletError, LeaseState, ResourceAlreadyClaimedError
+from bosdyn.client.lease import (
+    Error as WalletError,
+    LeaseState,
+    ResourceAlreadyClaimedError,
+)
 
 from .session import CLIENT, RPC_TIMEOUT, Session
 

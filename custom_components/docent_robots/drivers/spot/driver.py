@@ -23,8 +23,17 @@ from bosdyn.client.robot_command import (
 from ...capabilities import Capability
 from ...reasons import Reason
 from ...registry.spec import Spec
-from .. import log_loss
-from .. import STILL, Grant, Link, LoginRefusedError, Order, Request, Stance, Telemetry
+from .. import (
+    STILL,
+    Grant,
+    Link,
+    LoginRefusedError,
+    Order,
+    Request,
+    Stance,
+    Telemetry,
+    log_loss,
+)
 from . import state as read
 from .authority import Endpoint, Lease
 from .routines import OrderError, Routines

@@ -1,0 +1,204 @@
+"""How robots move: the fence, people, other robots and the cameras."""
+
+import math
+
+import pytest
+import shapely
+
+from custom_components.docent.contracts.people import Crowd
+from custom_components.docent_robots.reasons import Reason
+from docent_toolkit.rehearsal.robots.rig import EVERYWHERE
+
+from .fixtures import ROS, SPOT, Bench, edit, keep_out
+
+
+@pytest.mark.parametrize(("asked", "top"), [(None, 1.0), (99, 1.0), (0.4, 0.4)])
+def test_speed_is_clamped(rig, asked, top):
+    assert rig.run(SPOT, "goto", x=12, y=6, speed=asked) == "done"
+    assert max(bodies[SPOT].speed for bodies in rig.trail) == pytest.approx(top)
+    assert rig.distance(12, 6) < 0.1
+
+
+@pytest.mark.parametrize("robot", [SPOT, ROS])
+def test_the_route_rounds_corners_with_the_body_counted(site, robot):
+    wall = [[13, 2.5], [14, 2.5], [14, 13], [13, 13]]
+    keep_out(site, wall)
+    rig = Bench(site)
+    assert rig.run(robot, "goto", x=11.5, y=10) == "done"
+    track = shapely.LineString([(b[robot].x, b[robot].y) for b in rig.trail])
+    radius = rig.gate.robots[robot].spec.radius
+    assert track.distance(shapely.Polygon(wall)) > radius
+    assert shapely.box(0, 0, 20, 16).buffer(-radius).contains(track)
+    assert rig.distance(11.5, 10, robot) < 0.35
+
+
+def test_robots_that_meet_head_on_pass_each_other(rig):
+    rig.run(SPOT, "goto", x=11, y=14)
+    acks = rig.command(SPOT, "goto", x=18.5, y=14), rig.command(ROS, "goto", x=11, y=14)
+    assert [rig.finish(ack)[:4] for ack in acks] == ["done", "done"]
+    gaps = [math.dist(*((b.x, b.y) for b in bodies.values())) for bodies in rig.trail]
+    assert min(gaps) > 0.6 + 0.35
+    assert rig.distance(18.5, 14) < 0.3
+
+
+def test_it_slows_then_pauses_and_goes_on(rig):
+    ack, speeds = rig.set_off(), {}
+    for gap in (6, 4, 3.3, 2.9):
+        for _ in range(15):
+            rig.place("a", rig.body().x + gap, rig.body().y)
+            rig.wait(0.1)
+        speeds[gap] = rig.body().speed
+    assert 1 == speeds[6] > speeds[4] > speeds[3.3] > speeds[2.9] == 0
+    assert rig.gate.robots[SPOT].queue.running.waiting == "person_near"
+    rig.people.clear()
+    assert rig.finish(ack) == "done"
+
+
+@pytest.mark.parametrize(("radius", "moves"), [(0.3, True), (1.5, False)])
+def test_an_uncertain_person_is_given_more_room(rig, radius, moves):
+    rig.place("a", 18, 2.5, radius)
+    rig.command(SPOT, "goto", x=18, y=11)
+    assert rig.stays_put() is not moves
+
+
+def test_it_walks_round_someone_and_stops_short_of_an_occupied_goal(rig):
+    rig.place("a", 11, 6)
+    assert rig.run(SPOT, "goto", x=4, y=6) == "done"
+    assert rig.run(SPOT, "goto", x=10.5, y=6) == "done/goal_moved"
+    assert 3 < rig.distance(11, 6) < 3.7
+    assert min(math.dist((b[SPOT].x, b[SPOT].y), (11, 6)) for b in rig.trail) > 3
+
+
+def test_held_up_too_long_it_gives_up_and_says_why(rig):
+    rig.place("a", 18, 4)
+    began = rig.now
+    assert rig.run(SPOT, "goto", x=5, y=6) == "failed/person_near"
+    assert rig.now - began == pytest.approx(120, abs=1)
+
+
+def test_an_unseen_obstacle_is_tried_a_few_times(rig):
+    ack = rig.set_off()
+    rig.drivers[SPOT].chassis.obstructed = True
+    assert rig.finish(ack, limit=30) == "failed/blocked"
+
+
+def test_walking_up_to_a_paused_robot_never_latches_it(rig):
+    rig.set_off()
+    start = rig.body().x - 8
+    while start < rig.body().x - 0.3:
+        start += 0.16
+        rig.place("a", start, 6)
+        rig.wait(0.1)
+    assert not rig.gate.interlock.trips
+
+
+def test_someone_inside_the_ring_of_a_moving_robot_latches_it(rig):
+    ack = rig.set_off()
+    rig.place("a", rig.body().x, 6.9)
+    assert rig.finish(ack, limit=0.1) == "cancelled/latched"
+    assert rig.gate.interlock.trips.keys() == {SPOT}
+    rig.people.clear()
+    assert rig.run(SPOT, "stand") == "rejected/latched"
+    assert rig.run(SPOT, "sound", name="chime") == rig.run(SPOT, "stop") == "done"
+    rig.gate.reset(SPOT)
+    assert rig.stays_put()
+    assert rig.run(SPOT, "stand") == "done"
+
+
+@pytest.mark.parametrize(
+    ("capability", "params"),
+    [("sit", {}), ("stand", {}), ("gesture", {"name": "bow"}), ("dock", {})],
+)
+def test_moving_in_place_needs_keep_clear(rig, capability, params):
+    rig.place("a", 15.2, 6, radius=0.1)
+    ack = rig.command(SPOT, capability, **params)
+    assert rig.stays_put()
+    assert not rig.drivers[SPOT].done
+    rig.people.clear()
+    assert rig.finish(ack) == "done"
+
+
+def test_a_planted_look_needs_only_the_inner_ring(rig):
+    rig.place("a", 16.3, 6.5)
+    assert rig.run(SPOT, "look_at", session_id="a") == "done"
+    assert rig.drivers[SPOT].done[-1].yaw == pytest.approx(-0.285, abs=0.01)
+    assert rig.run(SPOT, "look_at", x=18, y=0) == "done/partial"
+    assert rig.body().yaw == 3.14
+    rig.place("a", 16.8, 6)
+    assert rig.run(SPOT, "look_at", session_id="a") == "failed/person_near"
+    rig.people.clear()
+    assert rig.run(SPOT, "look_at", x=18, y=0) == "done"
+    assert rig.body().yaw == pytest.approx(-math.pi / 2, abs=0.1)
+
+
+def test_follow_trails_beyond_keep_clear(rig):
+    rig.place("a", 13, 6)
+    ack = rig.command(SPOT, "follow", session_id="a", duration=30)
+    for step in range(100):
+        rig.place("a", x := 13 - step / 10, 6)
+        rig.wait(0.2)
+        assert rig.distance(x, 6) > 3
+    assert rig.finish(ack) == "done"
+    assert rig.distance(x, 6) < 4
+
+
+def test_bring_fetches_once_and_parks_short_of_the_visitor(rig):
+    rig.place("a", 11, 9)
+    assert rig.run(ROS, "bring", name="drink", session_id="a") == "done"
+    assert [(o.routine, o.name) for o in rig.drivers[ROS].done] == [("bring", "drink")]
+    assert 2 < rig.distance(11, 9, ROS) < 3.5
+
+
+def test_a_routine_that_was_paused_is_not_run_again(rig):
+    ack = rig.command(ROS, "lock")
+    rig.wait(0.2)
+    rig.place("a", 17, 13)
+    assert rig.finish(ack) == "failed/interrupted"
+
+
+@pytest.mark.parametrize(
+    "crowd",
+    [
+        lambda now: None,
+        lambda now: Crowd(now - 2, (), EVERYWHERE),
+        lambda now: Crowd(now, (), shapely.Polygon()),
+        lambda now: Crowd(now, (), EVERYWHERE - shapely.box(5, 0, 8, 8)),
+    ],
+    ids=["no vision", "stale", "blind", "a camera further along"],
+)
+def test_motion_needs_proof_over_the_whole_route(rig, crowd):
+    ack, seeing = rig.set_off(), rig.crowd
+    rig.crowd = lambda: crowd(rig.now)
+    rig.wait(0.7)
+    assert rig.stays_put()
+    assert rig.gate.robots[SPOT].queue.running.waiting == "not_in_view"
+    rig.crowd = seeing
+    assert rig.finish(ack) == "done"
+
+
+def test_a_camera_elsewhere_does_not_matter(rig):
+    rig.in_view = EVERYWHERE - shapely.box(0, 8, 10, 16)
+    assert rig.run(SPOT, "goto", x=12, y=3) == "done"
+
+
+def test_nothing_resumes_after_a_lost_broker(rig):
+    running, waiting = rig.set_off(), rig.command(SPOT, "sit")
+    rig.hold = Reason.BROKER_LOST
+    assert rig.finish(running, 3) == rig.outcome(waiting) == "failed/broker_lost"
+
+
+def test_a_frozen_gate_renews_nothing_and_resumes_nothing(rig):
+    ack = rig.set_off()
+    for _ in range(14):
+        rig.step(tick=False)
+    assert rig.body().speed == 0
+    for _ in range(10):
+        rig.step(tick=False)
+    assert rig.finish(ack) == "failed/interrupted"
+
+
+def test_uncertainty_counts_in_the_fence(site):
+    edit(site, "robots.yaml", "drift: 0.003", "drift: 0.03")
+    rig = Bench(site)
+    assert rig.run(SPOT, "goto", x=0.7, y=6) == "done/goal_moved"
+    assert rig.body().x > 0.6 + rig.gate.robots[SPOT].uncertainty - 0.3

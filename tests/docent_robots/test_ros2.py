@@ -1,0 +1,114 @@
+"""What is particular to ROS 2: the deadman, rosbridge's habits, and routines."""
+
+import ast
+import json
+import math
+from pathlib import Path
+
+import pytest
+
+from custom_components.docent_robots.drivers.ros2 import deadman_node, helm
+from tests.waiting import eventually
+
+from .fixtures import ROS
+
+
+async def test_routines_and_sensors(hass, home):
+    robot = await home.start(ROS)
+    assert await home.run(ROS, "lock", name="front") == "done"
+    assert robot.graph.performed == [("/lock_door", {"door": "front"})]
+    robot.graph.people_in_sight, robot.shown_code = 2, "ticket of Mina"
+    for capability, result in (
+        ("detect_person", {"people": 2}),
+        ("read_qr", {"code": "ticket of Mina"}),
+    ):
+        assert (await home.ending(await home.command(ROS, capability)))[
+            "result"
+        ] == result
+    assert "Mina" not in str([state.as_dict() for state in hass.states.async_all()])
+    robot.shown_code = None
+    assert await home.run(ROS, "read_qr", duration=0.2) == "failed/timed_out"
+
+
+async def test_no_motion_without_the_deadman(home):
+    robot = await home.start(ROS)
+    answer = await home.command(ROS, "goto", x=11, y=14)
+    await eventually(lambda: robot.body().speed > 0.2)
+    robot.silent.add("/docent/status")
+    assert (await home.ending(answer))["reason"] == "deadman_silent"
+    assert await home.run(ROS, "goto", x=11, y=14) == "rejected/deadman_silent"
+    await eventually(lambda: robot.body().speed == 0 and not robot.graph.goals)
+
+
+async def test_a_goal_that_nav2_never_answers_fails(home, monkeypatch):
+    monkeypatch.setattr(helm, "ACCEPTED_WITHIN", 0.2)
+    robot = await home.start(ROS)
+    robot.graph.nav2_up = False
+    assert await home.run(ROS, "goto", x=11, y=14) == "failed/robot_refused"
+
+
+async def test_a_stop_before_acceptance_leaves_no_goal_behind(home):
+    robot = await home.start(ROS)
+    await home.command(ROS, "goto", x=11, y=14)
+    await eventually(lambda: robot.graph.goals, pause=0.005)
+    await home.act("estop")
+    await eventually(lambda: robot.body().speed == 0 and not robot.graph.goals)
+
+
+class Node:
+    def __init__(self):
+        self.now, self.cancelled = 100.0, []
+        self.deadman = deadman_node.Deadman(lambda: self.now, self.cancelled.append)
+
+    def lease(self, seconds=0.6, **changes):
+        status = json.loads(self.deadman.status())
+        limits = {"until": status["clock"] + seconds, "speed": 0.5, "turn_rate": 1}
+        return json.dumps({**status, **limits, "action": "/go", **changes})
+
+    def drive(self, *velocity):
+        self.deadman.ask(velocity or (1.0, 0.0, 0.4))
+        return self.deadman.output()
+
+
+def test_the_deadman_clamps_and_keeps_the_curve():
+    node = Node()
+    assert node.drive() == (0, 0, 0)
+    node.deadman.lease(node.lease())
+    assert node.drive() == (0.5, 0, 0.2)
+    assert node.drive(0.3, 0.4, 2.0) == (0.15, 0.2, 1.0)
+    assert node.drive(math.nan, 0, 0) == (0, 0, 0)
+
+
+def test_a_lease_lasts_a_second_at_most_and_takes_its_goal_with_it():
+    node = Node()
+    node.deadman.lease(node.lease(60))
+    node.now += 1.01
+    assert node.drive() == (0, 0, 0)
+    assert node.cancelled == ["/go"]
+    node.now += 1
+    assert node.drive() == (0, 0, 0)
+    assert node.cancelled == ["/go", "/go"]
+
+
+@pytest.mark.parametrize(
+    "spoil",
+    [
+        lambda node: node.lease(-0.1),
+        lambda node: node.lease(session="an earlier boot"),
+        lambda node: node.lease(speed=math.inf),
+        lambda node: node.lease(speed=-1),
+        lambda node: node.lease(until=None),
+        lambda node: "[]",
+        lambda node: "stop",
+    ],
+)
+def test_anything_but_a_valid_lease_stops(spoil):
+    node = Node()
+    node.deadman.lease(node.lease())
+    node.deadman.lease(spoil(node))
+    assert node.drive() == (0, 0, 0)
+
+
+def test_the_node_is_python_that_humble_has():
+    tree = ast.parse(Path(deadman_node.__file__).read_text(), feature_version=(3, 10))
+    assert not any(n.level for n in ast.walk(tree) if isinstance(n, ast.ImportFrom))

@@ -1,0 +1,122 @@
+"""What is particular to Spot: its lease, its e-stop and its clock."""
+
+import asyncio
+
+from bosdyn.client.estop import EstopEndpoint
+import pytest
+
+from custom_components.docent_robots.drivers.spot import driver
+from custom_components.docent_robots.drivers.spot.session import Session
+from tests.waiting import eventually
+
+from .fixtures import SPOT
+
+
+async def test_it_never_takes_the_lease_back_by_itself(hass, home, user):
+    spot = await home.start(SPOT)
+    answer = await home.command(SPOT, "goto", x=3, y=6)
+    await eventually(lambda: spot.body().speed > 0)
+    spot.machine.leases.grant("tablet")
+    assert (await home.ending(answer))["reason"] == "control_lost"
+    spot.machine.leases.owner = ""
+    await hass.config_entries.async_reload(home.entries[SPOT].entry_id)
+    await home.shows(SPOT, "sensor.faults", "control_lost")
+    assert spot.machine.leases.owner == ""
+    await home.press(SPOT, "take_control", await user("admin"))
+    await home.shows(SPOT, "sensor.faults", "none")
+    assert spot.machine.leases.owner.startswith("docent")
+
+
+async def test_it_sits_before_unloading_and_leaves_nothing_behind(home):
+    spot = await home.start(SPOT)
+    assert await home.run(SPOT, "gesture", name="bow") == "done"
+    machine = spot.machine
+    assert machine.upright
+    assert [slot.name for slot in machine.estops.config.endpoints] == ["docent"]
+    await home.unload()
+    assert (machine.upright, machine.collapses, machine.leases.owner) == (False, 0, "")
+    assert not machine.estops.config.endpoints
+
+
+@pytest.mark.parametrize("slot_for_docent", [False, True])
+async def test_the_operators_estop_stays_in_place(home, slot_for_docent):
+    spot = await home.simulate(SPOT)
+
+    def set_up():
+        session = Session(spot.settings)
+        session.log_in()
+        client = session.client("estop")
+        own, config = EstopEndpoint(client, "operator", 60), client.get_config()
+        config.endpoints.append(own.to_proto())
+        if slot_for_docent:
+            config.endpoints.append(
+                EstopEndpoint(client, "docent", 9, "docent").to_proto()
+            )
+        own.register(client.set_config(config, config.unique_id).unique_id)
+        own.allow()
+        return session, own
+
+    session, own = await asyncio.to_thread(set_up)
+    home.stack.push_async_callback(asyncio.to_thread, session.close)
+    config_id = spot.machine.estops.config.unique_id
+    await home.connect(spot)
+    await home.anchor(SPOT)
+    assert await home.run(SPOT, "stand") == "done"
+    await asyncio.to_thread(own.settle_then_cut)
+    await home.shows(SPOT, "sensor.faults", "robot_estop")
+    await home.unload()
+    assert spot.machine.estops.config.unique_id == config_id
+
+
+async def test_an_estop_cuts_power_only_if_the_robot_moves_on(home, monkeypatch):
+    monkeypatch.setattr(driver, "ESCALATE_AFTER", 0.1)
+    spot = await home.start(SPOT)
+    assert await home.run(SPOT, "stand") == "done"
+    await home.act("estop")
+    assert await home.run(SPOT, "stop") == await home.run(SPOT, "stop") == "done"
+    assert spot.machine.powered
+    with spot.chassis.lock:
+        spot.machine.leases.grant("tablet")
+        spot.chassis.control = lambda: (0.5, 0)
+    await eventually(lambda: not spot.machine.powered)
+    assert not spot.machine.collapses
+
+
+async def test_the_motor_lockout_is_named(home):
+    spot = await home.start(SPOT)
+    spot.machine.lockout = True
+    assert await home.run(SPOT, "stand") == "failed/motor_lockout"
+
+
+async def test_a_fall_needs_an_operator(home, user):
+    spot = await home.start(SPOT)
+    spot.machine.fallen = True
+    await home.shows(SPOT, "sensor.faults", "fallen")
+    assert await home.run(SPOT, "stand") == "rejected/fallen"
+    await home.press(SPOT, "take_control", await user("admin"))
+    await home.shows(SPOT, "sensor.faults", "none")
+
+
+async def test_a_lost_time_sync_is_renewed_and_leases_stay_short(home):
+    spot = await home.start(SPOT)
+    assert await home.run(SPOT, "stand") == "done"
+    spot.commands.synced.clear()
+    spot.machine.skew += 3600
+    await home.command(SPOT, "goto", x=3, y=6)
+    await eventually(lambda: spot.body().speed > 0.2)
+    assert spot.machine.motion.ends - spot.machine.motion.began <= 1
+
+
+async def test_commands_that_keep_expiring_are_a_fault(home):
+    spot = await home.start(SPOT)
+    spot.machine.local = lambda timestamp: 0
+    assert await home.run(SPOT, "goto", x=3, y=6) == "failed/clock_fault"
+
+
+async def test_it_offers_no_sound_without_a_spot_cam(home):
+    spot = await home.simulate(SPOT)
+    spot.services.remove("spot-cam-audio")
+    await home.connect(spot)
+    await home.anchor(SPOT)
+    assert "sound" not in home.view(SPOT).capabilities
+    assert await home.run(SPOT, "sound", name="chime") == "rejected/unsupported"
