@@ -79,7 +79,7 @@ def test_held_up_too_long_it_gives_up_and_says_why(rig):
 def test_an_unseen_obstacle_is_tried_a_few_times(rig):
     ack = rig.set_off()
     rig.drivers[SPOT].chassis.obstructed = True
-    assert rig.finish(ack, limit=30) == "failed/blocked"
+    assert rig.finish(ack, limit=45) == "failed/blocked"
 
 
 def test_walking_up_to_a_paused_robot_never_latches_it(rig):
@@ -202,3 +202,16 @@ def test_uncertainty_counts_in_the_fence(site):
     rig = Bench(site)
     assert rig.run(SPOT, "goto", x=0.7, y=6) == "done/goal_moved"
     assert rig.body().x > 0.6 + rig.gate.robots[SPOT].uncertainty - 0.3
+
+
+def test_a_robot_that_backs_towards_the_fence_is_stopped_short(rig):
+    rig.drivers[ROS].backing_up = True
+    assert rig.run(ROS, "goto", x=12, y=14) == "failed/outside_fence"
+    rig.wait(1)
+    assert 19 < rig.body(ROS).x < 20 - 0.35
+
+
+def test_a_robot_that_moves_without_a_lease_is_latched(rig):
+    rig.drivers[SPOT].chassis.control = lambda: (0.3, 0)
+    rig.wait(2.5)
+    assert rig.gate.interlock.trips[SPOT].source == "runaway"

@@ -34,7 +34,7 @@ async def test_no_motion_without_the_deadman(home):
     robot = await home.start(ROS)
     answer = await home.command(ROS, "goto", x=11, y=14)
     await eventually(lambda: robot.body().speed > 0.2)
-    robot.silent.add("/docent/status")
+    robot.set_fault(True)
     assert (await home.ending(answer))["reason"] == "deadman_silent"
     assert await home.run(ROS, "goto", x=11, y=14) == "rejected/deadman_silent"
     await eventually(lambda: robot.body().speed == 0 and not robot.graph.goals)

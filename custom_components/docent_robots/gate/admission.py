@@ -52,11 +52,11 @@ def admit(robot: Robot, command: Command, deadline: float, *, latched: bool) -> 
     place = _place(robot, capability, params)
     job = Job(command.id, capability, params, command.priority, deadline, place)
 
-    if robot.connection is Connection.OFFLINE and not latched:
-        raise RefusedError(Reason.OFFLINE)
     if capability not in ALWAYS_RUN:
         require_fit(robot, latched=latched)
         _require_free(robot, job)
+    elif robot.connection is Connection.OFFLINE:
+        raise RefusedError(Reason.OFFLINE)
     if capability not in MOTIONLESS:
         _require_sight(robot, job)
     if capability in TRAVELS or capability == Capability.DOCK:

@@ -11,6 +11,8 @@ from custom_components.docent.site.floor import Floor
 from custom_components.docent.site.values import Point
 
 STEP = 0.05
+# Spares the planner most corners of a round pillar. Its berth is wider than this.
+SMOOTHING = 0.04
 # Closes the hairline gaps that rounding leaves between neighbouring zones.
 SEAM = 0.005
 
@@ -48,5 +50,6 @@ class Fence:
     def _shrink(self, steps: int) -> BaseGeometry:
         # A mitred corner stays outside the arc that a rounded one would cut into.
         shape = self.shape.buffer(-steps * STEP, join_style="mitre", mitre_limit=1.2)
+        shape = shape.simplify(SMOOTHING)
         shapely.prepare(shape)
         return shape

@@ -20,8 +20,8 @@ from ..reasons import Reason
 from ..registry import Registry
 from .admission import RefusedError, admit, require_fit
 from .anchor import Anchor
-from .interlock import PROXIMITY, Interlock, Trip
-from .permit import violated
+from .interlock import PROXIMITY, RUNAWAY, Interlock, Trip
+from .permit import runs_away, violated
 from .pilot import stand_down, steer
 from .queue import Ending, Job
 from .robot import TELEMETRY_SILENT, Connection, Robot
@@ -93,6 +93,8 @@ class Gate:
         for robot in self.robots.values():
             if violated(robot):
                 self.estop(PROXIMITY, robot.id)
+            if runs_away(robot):
+                self.estop(RUNAWAY, robot.id)
             if robot.id in self.interlock.trips:
                 self._cancel(robot, Reason.LATCHED)
             elif unfit := robot.unfit:

@@ -7,6 +7,7 @@ from threading import Lock
 from ..drivers import Driver, Grant
 
 PROXIMITY = "proximity"
+RUNAWAY = "runaway"
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,7 +51,8 @@ class Interlock:
         """Latch, then stop. An earlier trip stays on record."""
         with self._lock:
             tripped = dict.fromkeys(robot_ids, trip)
-            self.trips = tripped | dict(self.trips)
+            if tripped.keys() - self.trips.keys():
+                self.trips = tripped | dict(self.trips)
             drivers = [self._drivers[key] for key in tripped if key in self._drivers]
             for driver in drivers:
                 driver.halt()

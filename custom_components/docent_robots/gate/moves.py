@@ -19,7 +19,7 @@ FACING = 0.1
 ON_COURSE = 0.35
 SAME_LEG = 0.2
 REPLAN = 0.5
-STUCK = 4.0
+STUCK = 8.0
 RETRY_AFTER = 2.0
 ATTEMPTS = 4
 ROLLING = 0.15
@@ -83,7 +83,8 @@ class Legs:
         self.plan: Plan | Reason = Reason.ROUTE_OCCUPIED
         self._order: Walk | Turn | None = None
         self._aim: Point = (math.inf, math.inf)
-        self._progress = robot.located()[0], robot.around.now
+        self._base, self._stepped = robot.located()[0].point, robot.around.now
+        self._tried = 0.0
         self._blocked: list[tuple[Point, float]] = []
 
     def refresh(self) -> None:
@@ -146,14 +147,13 @@ class Legs:
         return bool(self._blocked) and now - self._blocked[-1][1] < RETRY_AFTER
 
     def _stuck(self) -> bool:
-        """Return whether the robot has had leave to move for a while, and has not."""
-        robot, (then, since) = self._robot, self._progress
-        pose, now = robot.located()[0], robot.around.now
-        moved = pose.distance(then.point) + abs(wrap(pose.yaw - then.yaw))
-        if moved > 0.1 or robot.granted is None:
-            self._progress = pose, now
-            return False
-        return now - since > STUCK
+        """Return whether the robot has long had leave to move, and has got nowhere."""
+        robot, before = self._robot, self._stepped
+        pose, self._stepped = robot.located()[0], robot.around.now
+        self._tried += min(self._stepped - before, REPLAN) if robot.granted else 0
+        if (stuck := self._tried > STUCK) or pose.distance(self._base) > ARRIVED:
+            self._base, self._tried = pose.point, 0.0
+        return stuck
 
     def _leg_holds(self, pose: Pose) -> bool:
         """Return whether the leg under way is as good as a new one."""

@@ -4,7 +4,8 @@ import math
 
 from custom_components.docent.site.values import Point
 
-from ..drivers import Dock, Glance, Order, Undock, Walk
+from ..drivers import STILL, Dock, Glance, Order, Undock, Walk
+from ..pose import Pose
 from ..reasons import Reason
 from .fence import path
 from .robot import Connection, Robot
@@ -12,6 +13,8 @@ from .separation import CREEP, safe_distance, safe_speed, speed_near, stopping_d
 
 TRACKING = 0.1
 """Metres by which a robot may stray from a straight leg."""
+REACTION = 0.2
+RUNAWAY_AFTER = 2.0
 ROBOT_GAP = 0.3
 RESUME = 0.1
 """Metres more that a paused robot needs, so that it does not stutter."""
@@ -29,6 +32,12 @@ def violated(robot: Robot) -> bool:
         and robot.connection is not Connection.OFFLINE
         and any(pose.distance((p.x, p.y)) < ring for p in robot.around.people)
     )
+
+
+def runs_away(robot: Robot) -> bool:
+    """Return whether it keeps moving without a lease, so that a stop has failed."""
+    told = robot.telemetry
+    return told is not None and told.at - robot.accounted_for > RUNAWAY_AFTER
 
 
 def permit(robot: Robot, order: Order, *, rescue: bool = False) -> float | Reason:
@@ -93,9 +102,17 @@ def _glance(robot: Robot) -> float | Reason:
 
 def _fenced(robot: Robot, leg: list[Point]) -> bool:
     """Return whether a leg stays inside, or at least gets no nearer to the edge."""
-    body = robot.spec.radius + robot.uncertainty
-    here = robot.fence.room(leg[0])
-    return here >= body and robot.fence.room(*leg) >= min(body + TRACKING, here - 1e-3)
+    spec, fence = robot.spec, robot.fence
+    body, here = spec.radius + robot.uncertainty, fence.room(leg[0])
+    if here < body or fence.room(*leg) < min(body + TRACKING, here - 1e-3):
+        return False
+    # The robot's own planner may swerve or back up, so look where it is really going.
+    speed = robot.telemetry.speed if robot.telemetry else 0.0
+    ahead = speed * REACTION + speed**2 / (2 * spec.braking)
+    stop = Pose(*leg[0], robot.course).apply(Pose(ahead, 0, 0)).point
+    return speed <= STILL or fence.room(leg[0], stop) >= min(
+        body + TRACKING / 2, here - 1e-3
+    )
 
 
 def _by_people(robot: Robot) -> float:

@@ -1,6 +1,7 @@
 """One tick of one robot: run its jobs, and renew or end its motion lease."""
 
 import logging
+import math
 
 from custom_components.docent.contracts.fleet import Status
 
@@ -16,14 +17,15 @@ from .robot import Robot
 
 _LOGGER = logging.getLogger(__name__)
 
-# An e-stop sent while the broker was away is lost, so nothing resumes after that.
-SHORT_PATIENCE = {
-    Reason.BROKER_LOST: 2.0,
-    Reason.BUTTON_UNKNOWN: 2.0,
+# An e-stop may have been missed during these, so nothing resumes after them.
+DEAF = (Reason.BROKER_LOST, Reason.BUTTON_UNKNOWN)
+SHORT_PATIENCE: dict[Reason | None, float] = {
+    **dict.fromkeys(DEAF, 2.0),
     Reason.OUTSIDE_FENCE: 5.0,
     Reason.VISITOR_LOST: 10.0,
 }
 LONGEST_JOB = 900.0
+MAX_STRAYS = 3
 
 
 def steer(robot: Robot, interlock: Interlock, unix_time: float) -> None:
@@ -86,18 +88,23 @@ def _judge(robot: Robot, job: Job, step: Step) -> Grant | None:
             grant = Grant(step, speed, now + LEASE)
     if holdup:
         holdup = robot.around.hold or holdup
-
     if holdup is not job.waiting:
         job.waiting, job.waiting_since = holdup, now
+        job.strays += holdup is Reason.OUTSIDE_FENCE
     if holdup is None:
         job.free_at = now
-    elif now - job.free_at > robot.spec.patience or (
-        now - job.waiting_since > SHORT_PATIENCE.get(holdup, LONGEST_JOB)
-    ):
-        short = holdup in (Reason.BROKER_LOST, Reason.BUTTON_UNKNOWN)
-        robot.queue.flush(Ending(Status.FAILED, holdup), lambda j: short or j is job)
-        return None
-    if now - job.began > max(LONGEST_JOB, 2 * robot.spec.patience):
-        robot.queue.end(job, Ending(Status.FAILED, holdup or Reason.TIMED_OUT))
+    if _gives_up(robot, job):
+        ending = Ending(Status.FAILED, holdup or Reason.TIMED_OUT)
+        robot.queue.flush(ending, lambda other: other is job or holdup in DEAF)
         return None
     return grant
+
+
+def _gives_up(robot: Robot, job: Job) -> bool:
+    now, patience = robot.around.now, robot.spec.patience
+    return (
+        now - job.free_at > patience
+        or now - job.waiting_since > SHORT_PATIENCE.get(job.waiting, math.inf)
+        or now - job.began > max(LONGEST_JOB, 2 * patience)
+        or job.strays >= MAX_STRAYS
+    )

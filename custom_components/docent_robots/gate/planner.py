@@ -65,12 +65,15 @@ def plan(
         return Reason.OUTSIDE_FENCE
     floor = part_at(floor, here)
     centres, radii = _obstacles(robot)
+    stray = OUT_OF_BERTH + robot.uncertainty
+    if any(math.dist(here, c) < r - stray for c, r in zip(centres, radii, strict=True)):
+        return Reason.ROUTE_OCCUPIED
     free: BaseGeometry = floor
     if radii:
         around = np.array(radii) / math.cos(math.pi / SIDES)
         discs = shapely.buffer(shapely.points(centres), around, quad_segs=SIDES // 4)
         free = floor - shapely.union_all(discs)
-    if free.is_empty or free.distance(path(here)) > OUT_OF_BERTH + robot.uncertainty:
+    if free.is_empty or free.distance(path(here)) > stray:
         return Reason.ROUTE_OCCUPIED
 
     own = part_at(free, here)

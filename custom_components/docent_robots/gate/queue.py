@@ -53,6 +53,8 @@ class Job:
     waiting_since: float = 0.0
     free_at: float = 0.0
     """When it was last not held up."""
+    strays: int = 0
+    """How often the robot had to be stopped short of the fence."""
 
     def repeats(self, other: Job) -> bool:
         """Return whether two jobs ask for nearly the same."""

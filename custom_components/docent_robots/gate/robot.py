@@ -69,6 +69,10 @@ class Robot:
         self.granted: Order | None = None
         self.allowed_speed = 0.0
         self.route: Route = ()
+        self.course = 0.0
+        """The way that it was last seen to move, which need not be the way it faces."""
+        self.accounted_for = -math.inf
+        """When it was last still, under a lease, or in someone else's hands."""
 
     def observe(self, now: float) -> None:
         """Take in the driver's latest telemetry."""
@@ -77,6 +81,7 @@ class Robot:
         if latest and latest is not before and _finite(latest):
             self.telemetry = latest
             self._locate(latest, before)
+            self._account_for(latest, before)
             if latest.battery is not None:
                 limit = self.spec.low_battery + RECHARGE * self.low_battery
                 self.low_battery = latest.battery < limit
@@ -86,6 +91,14 @@ class Robot:
         else:
             late = age > TELEMETRY_LATE
             self.connection = Connection.DEGRADED if late else Connection.ONLINE
+
+    def _account_for(self, latest: Telemetry, before: Telemetry | None) -> None:
+        if self.anchor and before and before.pose.distance(latest.pose.point) > 0.005:
+            self.course = self.anchor.frame.yaw + before.pose.bearing(latest.pose.point)
+        unheard = before is None or latest.at - before.at > TELEMETRY_SILENT
+        by_hand = Reason.CONTROL_LOST in latest.faults or not self.in_service
+        if unheard or by_hand or self.granted or not self.moving:
+            self.accounted_for = latest.at
 
     def _locate(self, latest: Telemetry, before: Telemetry | None) -> None:
         if latest.epoch is None:

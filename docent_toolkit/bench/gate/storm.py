@@ -59,6 +59,7 @@ class Storm:
         happenings = (
             *[self._person] * 3,
             *[self._estop] * 2,
+            self._back_up,
             *(self._cut, self._blind, self._broker, self._freeze, self._reboot),
             *(self._fault, self._battery, self._service, self._session, self._obstacle),
         )
@@ -130,6 +131,9 @@ class Storm:
 
     def _obstacle(self, robot_id: str) -> None:
         self._for_a_while(self.rig.drivers[robot_id].chassis, "obstructed", True, False)
+
+    def _back_up(self, robot_id: str) -> None:
+        self._for_a_while(self.rig.drivers[robot_id], "backing_up", True, False)
 
     def _freeze(self, _: str) -> None:
         self.wait(self.random.randrange(30), frozen=True)

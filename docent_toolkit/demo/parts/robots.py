@@ -26,10 +26,12 @@ _CHANGES = probatio.Schema(
     {
         probatio.Inclusive("x", "place"): number,
         probatio.Inclusive("y", "place"): number,
+        "yaw": number,
         "battery": probatio.All(number, probatio.Range(0, 100)),
         "obstructed": bool,
         "link": probatio.In(["up", "cut"]),
         "reboot": True,
+        "fault": bool,
     }
 )
 
@@ -70,7 +72,11 @@ class Robots(Part):
             chassis.battery = body.get("battery", chassis.battery)
             chassis.obstructed = body.get("obstructed", chassis.obstructed)
         if "x" in body:
-            chassis.carry_to(Pose(body["x"], body["y"], chassis.true.yaw))
+            simulator.carry_to(
+                Pose(body["x"], body["y"], body.get("yaw", chassis.true.yaw))
+            )
+        if "fault" in body:
+            simulator.set_fault(body["fault"])
         if "link" in body:
             simulator.cable.set_cut(body["link"] == "cut")
         if "reboot" in body:

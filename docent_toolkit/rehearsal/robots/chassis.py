@@ -90,10 +90,11 @@ class Chassis:
         return self.own.apply(self.true.inverse().apply(pose))
 
     def carry_to(self, pose: Pose) -> None:
-        """Move it as a person with its controller would: its odometry follows."""
+        """Put it elsewhere at once. Its odometry follows."""
         with self.lock:
             self.advance()
             self.own, self.true = self.to_own(pose), pose
+            self.charging = False
 
     def reboot(self) -> None:
         """Start its frame anew where it stands."""

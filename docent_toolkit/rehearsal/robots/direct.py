@@ -35,6 +35,8 @@ class DirectDriver:
         self.linked = True
         self.faults: frozenset[Reason] = frozenset()
         self.stance = Stance.STANDING
+        self.backing_up = False
+        """Whether its own planner reverses, as Nav2 does to get free."""
         self.done: deque[Order] = deque(maxlen=100)
         """What it has finished, the latest last."""
         self.granted_at = self.halted_at = -math.inf
@@ -124,6 +126,8 @@ class DirectDriver:
             over = chassis.at_rest and not (speed or turn_rate)
         else:
             over = chassis.now - self._began >= IN_PLACE_TIME
+        if self.backing_up and isinstance(grant.order, Walk):
+            speed, turn_rate = -math.inf, 0.0
         if over and not isinstance(grant.order, Walk | Turn):
             self._finish(grant.order)
         return math.copysign(min(abs(speed), grant.speed), speed), turn_rate

@@ -12,6 +12,8 @@ from typing import Any
 from aiohttp import web
 from yarl import URL
 
+from custom_components.docent_robots.pose import Pose
+
 from ... import HOST, async_serve
 from ...cable import Cable
 from ...world import Body
@@ -39,6 +41,14 @@ class RosSimulator:
         self.chassis.reboot()
         self.graph = Graph(self.chassis)
         self.cable.hang_up()
+
+    def carry_to(self, pose: Pose) -> None:
+        """Put it elsewhere."""
+        self.chassis.carry_to(pose)
+
+    def set_fault(self, faulted: bool) -> None:
+        """Silence the deadman, or let it speak again."""
+        self.silent = {f"{self.chassis.spec.ros2.deadman}/status"} if faulted else set()
 
     def body(self) -> Body:
         """Return the truth."""

@@ -15,6 +15,8 @@ from bosdyn.api.spot_cam import audio_pb2
 from google.protobuf.message_factory import GetMessageClass
 import grpc
 
+from custom_components.docent_robots.pose import Pose
+
 from ... import HOST
 from ...cable import Cable
 from ...world import Body
@@ -72,6 +74,15 @@ class SpotSimulator:
             self.chassis.reboot()
             self._boot()
         self.cable.hang_up()
+
+    def carry_to(self, pose: Pose) -> None:
+        """Put it elsewhere."""
+        self.machine.docked = False
+        self.chassis.carry_to(pose)
+
+    def set_fault(self, faulted: bool) -> None:
+        """Raise or clear a critical system fault."""
+        self.machine.critical_fault = faulted
 
     def body(self) -> Body:
         """Return the truth."""
