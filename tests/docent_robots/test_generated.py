@@ -1,11 +1,25 @@
 """A quick, seeded part of the long benchmarks, and proof that they can fail."""
 
+from hypothesis import given, settings
+from hypothesis.strategies import floats, sampled_from
 import pytest
 
-from custom_components.docent_robots.gate import interlock, permit, planner, robot
+from custom_components.docent.contracts.people import Person
+from custom_components.docent_robots.gate import (
+    interlock,
+    permit,
+    planner,
+    robot,
+    separation,
+)
 from custom_components.docent_robots.gate.fence import Fence
 from docent_toolkit.bench.encounters.scenes import walkers
+from docent_toolkit.bench.gate.sites import example_registry
 from docent_toolkit.bench.gate.storm import run_storm
+
+from .fixtures import ROS, SPOT
+
+EXAMPLE = example_registry()
 
 
 @pytest.mark.parametrize("seed", range(3))
@@ -45,3 +59,24 @@ def test_the_encounters_see_a_robot_that_ignores_people(site, monkeypatch):
     monkeypatch.setattr(permit, "speed_near", lambda *_: 1.0)
     monkeypatch.setattr(planner, "pause_distance", lambda *_: 0.0)
     assert not walkers(site, seed=1, scale=0.005)[1]
+
+
+@settings(derandomize=True, max_examples=200, deadline=None)
+@given(
+    floats(0, 15), floats(0, 3), floats(0, 6), floats(0, 1), sampled_from([SPOT, ROS])
+)
+def test_the_allowed_speed_lets_it_stop_in_time(
+    distance, radius, pace, doubt, robot_id
+):
+    spec = EXAMPLE.robots[robot_id]
+    person = Person("a", distance, 0, radius, vx=-pace)
+    speed = min(
+        separation.speed_near(spec, doubt, person, distance), spec.max_velocity_mps
+    )
+    if distance > separation.no_concern_beyond(spec, doubt) + radius:
+        assert speed == spec.max_velocity_mps
+    if speed:
+        braking = speed / spec.braking
+        closed = speed * (0.6 + braking / 2) + min(4, max(1.6, pace)) * (0.6 + braking)
+        assert distance - radius - doubt - closed >= spec.inner_ring - 1e-6
+        assert distance >= spec.keep_clear

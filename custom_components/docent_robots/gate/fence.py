@@ -49,7 +49,7 @@ class Fence:
 
     def _shrink(self, steps: int) -> BaseGeometry:
         # A mitred corner stays outside the arc that a rounded one would cut into.
-        shape = self.shape.buffer(-steps * STEP, join_style="mitre", mitre_limit=1.2)
-        shape = shape.simplify(SMOOTHING)
+        inner = self.shape.buffer(-steps * STEP, join_style="mitre", mitre_limit=1.2)
+        shape = inner.simplify(SMOOTHING)
         shapely.prepare(shape)
         return shape

@@ -19,6 +19,8 @@ FACING = 0.1
 ON_COURSE = 0.35
 SAME_LEG = 0.2
 REPLAN = 0.5
+PLANS_A_SECOND = 10
+"""For the whole fleet. The permit still looks at every tick."""
 STUCK = 8.0
 RETRY_AFTER = 2.0
 ATTEMPTS = 4
@@ -89,7 +91,9 @@ class Legs:
 
     def refresh(self) -> None:
         """Plan again, if it is time to."""
-        if (now := self._robot.around.now) - self._planned >= REPLAN - 1e-6:
+        around = self._robot.around
+        pause = max(REPLAN, len(around.robots) / PLANS_A_SECOND)
+        if (now := around.now) - self._planned >= pause - 1e-6:
             self._planned, self.plan = now, self._replan()
             self._robot.route = self.plan.route if isinstance(self.plan, Plan) else ()
 

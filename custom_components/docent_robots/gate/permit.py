@@ -9,7 +9,14 @@ from ..pose import Pose
 from ..reasons import Reason
 from .fence import path
 from .robot import Connection, Robot
-from .separation import CREEP, safe_distance, safe_speed, speed_near, stopping_distance
+from .separation import (
+    CREEP,
+    no_concern_beyond,
+    safe_distance,
+    safe_speed,
+    speed_near,
+    stopping_distance,
+)
 
 TRACKING = 0.1
 """Metres by which a robot may stray from a straight leg."""
@@ -118,15 +125,13 @@ def _fenced(robot: Robot, leg: list[Point]) -> bool:
 def _by_people(robot: Robot) -> float:
     pose, _ = robot.located()
     margin = robot.lag + (0.0 if robot.granted else RESUME)
-    return min(
-        (
-            speed_near(
-                robot.spec, robot.uncertainty, p, pose.distance((p.x, p.y)) - margin
-            )
-            for p in robot.around.people
-        ),
-        default=math.inf,
-    )
+    spec, doubt, limit = robot.spec, robot.uncertainty, math.inf
+    far = no_concern_beyond(spec, doubt)
+    for person in robot.around.people:
+        distance = pose.distance((person.x, person.y)) - margin
+        if not distance > far + person.radius:
+            limit = min(limit, speed_near(spec, doubt, person, distance))
+    return limit
 
 
 def _by_view(robot: Robot, leg: list[Point]) -> float:

@@ -22,6 +22,8 @@ PERSON_BERTH = 0.35
 ROBOT_BERTH = 0.25
 
 SIDES = 16
+HORIZON = 18.0
+"""Metres beyond which people will have moved before the robot gets there."""
 MAX_SHIFT = 1.0
 """Metres beyond one person's ring that a goal may move."""
 NEARLY_AS_GOOD = 1.0
@@ -64,7 +66,7 @@ def plan(
     if floor.is_empty:
         return Reason.OUTSIDE_FENCE
     floor = part_at(floor, here)
-    centres, radii = _obstacles(robot)
+    centres, radii = _obstacles(robot, here, goal)
     stray = OUT_OF_BERTH + robot.uncertainty
     if any(math.dist(here, c) < r - stray for c, r in zip(centres, radii, strict=True)):
         return Reason.ROUTE_OCCUPIED
@@ -94,10 +96,18 @@ def plan(
     return Plan(route if start == here else (start, *route), shift)
 
 
-def _obstacles(robot: Robot) -> tuple[list[Point], list[float]]:
+def _obstacles(
+    robot: Robot, here: Point, goal: Point
+) -> tuple[list[Point], list[float]]:
+    """Return the discs to keep out of, near the robot and near its goal."""
     spec, doubt = robot.spec, robot.uncertainty
-    people, robots = robot.around.people, robot.neighbours()
     body = spec.radius + doubt + ROBOT_GAP + ROBOT_BERTH
+
+    def matters(point: Point) -> bool:
+        return math.dist(point, here) < HORIZON or math.dist(point, goal) < HORIZON / 2
+
+    people = [p for p in robot.around.people if matters((p.x, p.y))]
+    robots = [other for other in robot.neighbours() if matters(other.point)]
     return (
         [(p.x, p.y) for p in people] + [other.point for other in robots],
         [pause_distance(spec, doubt, p) + PERSON_BERTH for p in people]
@@ -115,7 +125,9 @@ def _standing_place(area: shapely.Polygon, goal: Point, here: Point) -> Point:
     closest = nearest(area, goal)
     if math.dist(closest, goal) < NEARLY_AS_GOOD:
         return closest
-    edge = shapely.get_coordinates(shapely.segmentize(area.boundary, 0.2))
+    window = path(goal).buffer(2 * math.dist(closest, goal), quad_segs=2).bounds
+    nearby = shapely.clip_by_rect(area.boundary, *window)
+    edge = shapely.get_coordinates(shapely.segmentize(nearby, 0.2))
     cost = np.hypot(*(edge - goal).T) + DETOUR_WEIGHT * np.hypot(*(edge - here).T)
     x, y = edge[cost.argmin()].tolist()
     return x, y

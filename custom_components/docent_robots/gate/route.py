@@ -1,4 +1,4 @@
-"""The shortest way across free floor: A* over the corners that stick into it."""
+"""A short way across free floor: A* over the corners that stick into it."""
 
 import heapq
 
@@ -13,6 +13,8 @@ from .fence import path
 
 # Lets a leg run along an edge, whichever side of it rounding puts the leg.
 SLACK = 0.01
+GREED = 1.2
+"""Routes may be this many times the shortest, for a far quicker search."""
 MAX_CORNERS_TRIED = 150
 
 type Route = tuple[Point, ...]
@@ -38,42 +40,50 @@ def find_route(area: shapely.Polygon, start: Point, goal: Point) -> Route | None
     shapely.prepare(roomy)
     if roomy.covers(path(start, goal)):
         return (goal,)
-    corners, before, after = _corners(area)
-    places = np.vstack([corners, goal])
-    left = np.hypot(*(places - goal).T)
-    best = np.full(len(places), np.inf)
-    frontier: list[tuple[float, float, Route]] = [(0.0, 0.0, (start,))]
-    for _ in range(MAX_CORNERS_TRIED):
-        if not frontier:
-            break
-        _, walked, route = heapq.heappop(frontier)
+    corners, before, after = _corners(area, goal)
+    left = GREED * np.hypot(*(corners - goal).T)
+    best = np.full(len(corners), np.inf)
+    frontier: list[tuple[float, float, int, Route]] = [(0.0, 0.0, -1, (start,))]
+    done: set[int] = set()
+    while frontier and len(done) < MAX_CORNERS_TRIED:
+        _, walked, at, route = heapq.heappop(frontier)
         if route[-1] == goal:
             return route[1:]
-        legs = places - route[-1]
+        if at in done:
+            continue
+        done.add(at)
+        legs = corners - route[-1]
         cost = walked + np.hypot(*legs.T)
-        # A shortest route only ever grazes a corner.
-        grazes = _cross(legs[:-1], before) * _cross(legs[:-1], after) >= -1e-6
-        (worth,) = np.nonzero(np.append(grazes, True) & (cost < best - 1e-6))
-        ends = np.stack([places[worth] - legs[worth], places[worth]], axis=1)
-        for index in worth[shapely.covers(roomy, shapely.linestrings(ends))]:
+        # A shortest route only ever grazes a corner, both arriving and leaving.
+        grazes = _grazes(legs, before, after) & _grazes(legs, before[at], after[at])
+        (worth,) = np.nonzero(grazes & (cost < best - 1e-6))
+        ends = np.stack([corners[worth] - legs[worth], corners[worth]], axis=1)
+        for index in worth[shapely.covers(roomy, shapely.linestrings(ends))].tolist():
             best[index] = cost[index]
-            x, y = places[index].tolist()
-            heapq.heappush(
-                frontier, (cost[index] + left[index], cost[index], (*route, (x, y)))
-            )
+            x, y = corners[index].tolist()
+            guess = cost[index] + left[index]
+            heapq.heappush(frontier, (guess, cost[index], index, (*route, (x, y))))
     return None
 
 
-def _corners(area: shapely.Polygon) -> tuple[Points, Points, Points]:
-    """Return the inward corners, and the two edges that leave each."""
+def _grazes(legs: Points, before: Points, after: Points) -> NDArray[np.bool_]:
+    return _cross(legs, before) * _cross(legs, after) >= -1e-6
+
+
+def _corners(area: shapely.Polygon, goal: Point) -> tuple[Points, Points, Points]:
+    """Return the inward corners and the edges that leave each, then the goal."""
     rings = shapely.get_rings(shapely.orient_polygons(area))
     found = [shapely.get_coordinates(ring)[:-1] for ring in rings]
     points = np.vstack(found)
     before = np.vstack([np.roll(ring, 1, axis=0) for ring in found]) - points
     after = np.vstack([np.roll(ring, -1, axis=0) for ring in found]) - points
     inward = _cross(before, after) > 0
-    return points[inward], before[inward], after[inward]
+    return (
+        np.vstack([points[inward], goal]),
+        np.vstack([before[inward], (0, 0)]),
+        np.vstack([after[inward], (0, 0)]),
+    )
 
 
 def _cross(a: Points, b: Points) -> Points:
-    return a[:, 0] * b[:, 1] - a[:, 1] * b[:, 0]
+    return a[..., 0] * b[..., 1] - a[..., 1] * b[..., 0]

@@ -61,3 +61,10 @@ def speed_near(
         return 0.0
     doubt = uncertainty + person.radius
     return min(CREEP + EASING * beyond, safe_speed(spec, distance, doubt, pace(person)))
+
+
+def no_concern_beyond(spec: Spec, uncertainty: float) -> float:
+    """Return the distance past which not even a runner slows a robot down."""
+    top = spec.max_velocity_mps
+    ring = max(spec.keep_clear, safe_distance(spec, uncertainty, RUNNING, top))
+    return ring + top / EASING
