@@ -14,7 +14,7 @@ import time
 from typing import Any
 
 import aiohttp
-import psutil
+import psutil  # type: ignore[import-untyped]
 
 from custom_components.docent_robots.const import DOMAIN
 
