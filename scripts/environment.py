@@ -20,6 +20,7 @@ PROGRAMS = ROOT / "requirements" / "programs.txt"
 COMPILER = ROOT / "requirements" / "compiler.txt"
 PACKAGES = ROOT / "requirements" / "packages.lock"
 CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "docent"
+INSTALLER = ROOT / "docent_toolkit" / "demo" / "install_programs.py"
 RATTLER = "py-rattler==0.30.0"
 
 
@@ -47,11 +48,13 @@ def layer(name: str, locks: list[Path], build: Callable[[Path], None]) -> Path:
 
 def install_programs(folder: Path, listing: Path = PROGRAMS) -> None:
     """Install the programs that a file lists, from conda-forge."""
+    lines = listing.read_text(encoding="utf-8").splitlines()
+    specs = [line for line in lines if line and not line.startswith("#")]
     with tempfile.TemporaryDirectory() as scratch:
         python = Path(scratch, "bin", "python")
         run(sys.executable, "-m", "venv", scratch)
         run(python, "-m", "pip", "install", "--quiet", "--only-binary=:all:", RATTLER)
-        run(python, ROOT / "scripts" / "install_programs.py", listing, folder)
+        run(python, "-P", INSTALLER, folder, *specs)
 
 
 def install_packages(folder: Path, programs: Path) -> None:

@@ -1,4 +1,4 @@
-"""Write requirements/packages.lock from the manifests and pyproject.toml.
+"""Write the lock and the wheel's requirements, from the manifests and pyproject.toml.
 
 Core's own constraints override every other pin, as they do on a real Home
 Assistant. That includes the test plugin's, which follow an older core.
@@ -16,9 +16,9 @@ from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
 from homeassistant import bootstrap
-from homeassistant.const import __version__ as core_version
 
 ROOT = Path(__file__).resolve().parent.parent
+FOLDER = ROOT / "requirements"
 CORE = Path(bootstrap.__file__).parent
 
 
@@ -39,20 +39,14 @@ def requirements_of(domains: Iterable[str]) -> set[str]:
     return found
 
 
-def main() -> None:
-    """Resolve and write the lock. Arguments go to `uv pip compile`."""
-    project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))
-    members = ROOT.glob("custom_components/*/manifest.json")
-    wanted = requirements_of(
-        [
-            *bootstrap.DEFAULT_INTEGRATIONS,
-            *project["tool"]["docent"]["core-integrations"],
-            *(manifest.parent.name for manifest in members),
-        ]
-    )
-    wanted.update(project["project"]["dependencies"])
-    wanted.update(*project["project"]["optional-dependencies"].values())
-    wanted.update(project["dependency-groups"]["dev"])
+def write(name: str, requirements: Iterable[str]) -> None:
+    """Write one of the wheel's requirement files."""
+    lines = ["# Written by scripts/lock.py.", *sorted(requirements, key=str.lower), ""]
+    (FOLDER / name).write_text("\n".join(lines), encoding="utf-8")
+
+
+def resolve(wanted: set[str], core: str, *arguments: str | Path) -> list[str]:
+    """Return the pins of everything that these requirements lead to."""
     constraints = (CORE / "package_constraints.txt").read_text(encoding="utf-8")
     pins = {
         canonicalize_name(Requirement(line).name): line
@@ -60,19 +54,41 @@ def main() -> None:
         if line and not line.startswith("#")
     }
     with tempfile.NamedTemporaryFile("w", suffix=".txt") as overrides:
-        overrides.write("\n".join([f"homeassistant=={core_version}", *pins.values()]))
+        overrides.write("\n".join([core, *pins.values()]))
         overrides.flush()
-        subprocess.run(
-            [
-                *("uv", "pip", "compile", "-", "--quiet", "--no-header"),
-                *("--no-annotate", "--override", overrides.name),
-                *("--output-file", ROOT / "requirements" / "packages.lock"),
-                *sys.argv[1:],
-            ],
-            input="\n".join(sorted(wanted)),
+        command = ["uv", "pip", "compile", "-", "--no-header", "--no-annotate"]
+        return subprocess.check_output(
+            [*command, "--override", overrides.name, *arguments],
+            input="\n".join(sorted({core, *wanted})),
             text=True,
-            check=True,
-        )
+        ).splitlines()
+
+
+def main() -> None:
+    """Write every file. Arguments go to `uv pip compile`."""
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))
+    table = project["tool"]["docent"]
+    core = f"homeassistant=={table['home-assistant']}"
+    members = (
+        path.parent.name for path in ROOT.glob("custom_components/*/manifest.json")
+    )
+    toolkit = requirements_of(["automation", "frontend", *members]) | set(
+        table["toolkit"]
+    )
+    demo = toolkit | set(table["demo"])
+    demo |= requirements_of(
+        [*bootstrap.DEFAULT_INTEGRATIONS, *table["demo-integrations"]]
+    )
+    tests = requirements_of(table["test-integrations"])
+    tests.update(table["vision"], project["dependency-groups"]["dev"])
+
+    lock = FOLDER / "packages.lock"
+    resolve(demo | tests, core, "--output-file", lock, *sys.argv[1:])
+    write("demo.txt", resolve(demo, core, "--constraint", lock))
+    # Unpinned, so that the toolkit installs beside a newer core too.
+    names = {Requirement(requirement).name for requirement in toolkit}
+    write("toolkit.txt", {core.replace("==", ">="), *map(canonicalize_name, names)})
+    write("vision.txt", table["vision"])
 
 
 if __name__ == "__main__":

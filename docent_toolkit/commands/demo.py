@@ -8,6 +8,7 @@ import signal
 import tempfile
 
 from ..demo.performance import async_perform
+from ..demo.programs import provide_programs
 from ..demo.scene import Options
 
 
@@ -38,6 +39,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     """Run until a signal says to stop."""
+    provide_programs()
     with (
         nullcontext(args.state)
         if args.state

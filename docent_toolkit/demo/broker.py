@@ -1,10 +1,8 @@
 """A real Mosquitto, with passwords."""
 
 import getpass
-import shutil
 import subprocess
 
-from ..cli import CommandError
 from ..rehearsal import HOST
 from .process import Server
 from .state import State
@@ -16,8 +14,6 @@ class Broker(Server):
     """The demo's MQTT broker."""
 
     def __init__(self, state: State) -> None:
-        if not (shutil.which("mosquitto") and shutil.which("mosquitto_passwd")):
-            raise CommandError("mosquitto and mosquitto_passwd must be on PATH")
         self.passwords = {user: state.secret(f"mqtt/{user}") for user in USERS}
         port = state.port("mqtt", 1883)
         passwords = state.folder / "mosquitto.passwords"

@@ -1,8 +1,10 @@
-"""Install the conda-forge packages that a file lists into a folder."""
+"""Install conda-forge packages: `install_programs.py FOLDER SPEC...`.
+
+A script of its own, which `scripts/environment.py` also runs, on Python 3.11.
+"""
 
 import asyncio
 import os
-from pathlib import Path
 import sys
 
 from rattler import VirtualPackage, install, solve
@@ -19,8 +21,6 @@ async def install_programs(specs: list[str], folder: str) -> None:
 
 
 if __name__ == "__main__":
-    lines = Path(sys.argv[1]).read_text(encoding="utf-8").splitlines()
-    wanted = [line for line in lines if line and not line.startswith("#")]
-    asyncio.run(install_programs(wanted, sys.argv[2]))
+    asyncio.run(install_programs(sys.argv[2:], sys.argv[1]))
     # Rattler's worker threads can crash the interpreter while it shuts down.
     os._exit(0)
