@@ -22,7 +22,7 @@ FOLDER = ROOT / "requirements"
 CORE = Path(bootstrap.__file__).parent
 
 
-def requirements_of(domains: Iterable[str]) -> set[str]:
+def requirements_of(domains: Iterable[str], optional: bool = True) -> set[str]:
     """Return what these integrations need, with all that core loads for them."""
     found: set[str] = set()
     seen: set[str] = set()
@@ -34,7 +34,8 @@ def requirements_of(domains: Iterable[str]) -> set[str]:
         manifest = json.loads((folder / "manifest.json").read_bytes())
         found.update(manifest.get("requirements", []))
         waiting.update(manifest.get("dependencies", []))
-        waiting.update(manifest.get("after_dependencies", []))
+        if optional:
+            waiting.update(manifest.get("after_dependencies", []))
         waiting -= seen
     return found
 
@@ -47,18 +48,19 @@ def write(name: str, requirements: Iterable[str]) -> None:
 
 def resolve(wanted: set[str], core: str, *arguments: str | Path) -> list[str]:
     """Return the pins of everything that these requirements lead to."""
-    constraints = (CORE / "package_constraints.txt").read_text(encoding="utf-8")
-    pins = {
-        canonicalize_name(Requirement(line).name): line
-        for line in constraints.splitlines()
-        if line and not line.startswith("#")
-    }
+    constraints = CORE / "package_constraints.txt"
+    lines = constraints.read_text(encoding="utf-8").splitlines()
+    # Only exact pins override: a range would also lift other packages' ceilings.
+    pins = [line for line in lines if "==" in line and not line.startswith("#")]
     with tempfile.NamedTemporaryFile("w", suffix=".txt") as overrides:
-        overrides.write("\n".join([core, *pins.values()]))
+        overrides.write("\n".join([core, *pins]))
         overrides.flush()
-        command = ["uv", "pip", "compile", "-", "--no-header", "--no-annotate"]
         return subprocess.check_output(
-            [*command, "--override", overrides.name, *arguments],
+            [
+                *("uv", "pip", "compile", "-", "--no-header", "--no-annotate"),
+                *("--override", overrides.name, "--constraint", constraints),
+                *arguments,
+            ],
             input="\n".join(sorted({core, *wanted})),
             text=True,
         ).splitlines()
@@ -69,16 +71,12 @@ def main() -> None:
     project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))
     table = project["tool"]["docent"]
     core = f"homeassistant=={table['home-assistant']}"
-    members = (
-        path.parent.name for path in ROOT.glob("custom_components/*/manifest.json")
-    )
-    toolkit = requirements_of(["automation", "frontend", *members]) | set(
-        table["toolkit"]
-    )
-    demo = toolkit | set(table["demo"])
-    demo |= requirements_of(
-        [*bootstrap.DEFAULT_INTEGRATIONS, *table["demo-integrations"]]
-    )
+    manifests = ROOT.glob("custom_components/*/manifest.json")
+    members = [path.parent.name for path in manifests]
+    imported = [*members, *table["toolkit-integrations"]]
+    toolkit = requirements_of(imported, optional=False) | set(table["toolkit"])
+    loaded = [*imported, *bootstrap.DEFAULT_INTEGRATIONS, *table["demo-integrations"]]
+    demo = toolkit | requirements_of(loaded) | set(table["demo"])
     tests = requirements_of(table["test-integrations"])
     tests.update(table["vision"], project["dependency-groups"]["dev"])
 
