@@ -24,6 +24,7 @@ class Core(Server):
         env = {key: value for key, value in os.environ.items() if key != "PYTHONPATH"}
         # Core logs an error unless it finds this library, which comes with our Python.
         if (libraries := Path(sys.base_prefix, "lib")).joinpath(TURBOJPEG).exists():
-            env.setdefault("LD_LIBRARY_PATH", str(libraries))
+            search = [env.get("LD_LIBRARY_PATH"), str(libraries)]
+            env["LD_LIBRARY_PATH"] = os.pathsep.join(filter(None, search))
         command = [sys.executable, "-P", *entry_point, "--skip-pip", "-c", str(config)]
         super().__init__("Home Assistant", command, port, log, env)
