@@ -8,7 +8,7 @@ from custom_components.docent.ask.persona import load_personas
 from custom_components.docent.site.reload import async_load_site_part
 from homeassistant.const import Platform
 from homeassistant.core import HassJob, HomeAssistant
-from homeassistant.exceptions import ConfigEntryNotReady
+from homeassistant.exceptions import ConfigEntryError, ConfigEntryNotReady
 from homeassistant.helpers import config_validation as cv
 from homeassistant.helpers.event import async_track_time_interval
 from homeassistant.helpers.start import async_at_started
@@ -43,6 +43,10 @@ async def async_setup(hass: HomeAssistant, config: ConfigType) -> bool:
 
 async def async_setup_entry(hass: HomeAssistant, entry: BotEntry) -> None:
     """Start a bot. Its bridge reloads it when the bridge comes or goes."""
+    if hass.config_entries.async_get_entry(entry.data[CONF_BRIDGE]) is None:
+        raise ConfigEntryError(
+            translation_domain=DOMAIN, translation_key="bridge_removed"
+        )
     if (bridge := async_bridges(hass).get(entry.data[CONF_BRIDGE])) is None:
         raise ConfigEntryNotReady(
             translation_domain=DOMAIN, translation_key="bridge_not_ready"

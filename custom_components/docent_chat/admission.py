@@ -1,6 +1,7 @@
 """Which messages may cost a model's time."""
 
-from collections import OrderedDict, deque
+from bisect import bisect_right
+from collections import OrderedDict
 from collections.abc import Callable, Hashable
 import hashlib
 
@@ -16,20 +17,18 @@ class Windows:
 
     def __init__(self, clock: Callable[[], float]) -> None:
         self._clock = clock
-        self._events: OrderedDict[Hashable, deque[float]] = OrderedDict()
+        self._events: OrderedDict[Hashable, list[float]] = OrderedDict()
 
     def count(self, key: Hashable, seconds: float) -> int:
         """Return how many events a key had within so many seconds."""
         if (events := self._events.get(key)) is None:
             return 0
-        oldest = self._clock() - seconds
-        while events and events[0] <= oldest:
-            events.popleft()
+        del events[: bisect_right(events, self._clock() - seconds)]
         return len(events)
 
     def add(self, key: Hashable) -> None:
         """Count an event."""
-        self._events.setdefault(key, deque()).append(self._clock())
+        self._events.setdefault(key, []).append(self._clock())
         self._events.move_to_end(key)
         if len(self._events) > MAX_KEYS:
             self._events.popitem(last=False)

@@ -147,6 +147,7 @@ class Bot:
         with suppress(StorageError):
             await self.rooms.async_set_allowed(room.id, ())
         await self.async_erase(Erasure(room_id=room.id))
+        await self.async_erase(Erasure(server_id=room.id))
 
     def spawn(
         self, work: Coroutine[Any, Any, None], trace: Trace | None = None

@@ -54,6 +54,11 @@ class Delivery:
     shown: asyncio.Event = field(default_factory=asyncio.Event)
     ended: asyncio.Event = field(default_factory=asyncio.Event)
 
+    @property
+    def has_words(self) -> bool:
+        """Return whether any text has yet to show."""
+        return any(part.text for part in self.parts)
+
     async def async_wait(self) -> bool:
         """Return, once it has ended, whether every part has shown."""
         await self.ended.wait()

@@ -75,6 +75,11 @@ class Outgoing:
     thread_id: str | None = None
     reply_to: str | None = None
 
+    @property
+    def is_video(self) -> bool:
+        """Return whether a platform may take minutes to show it."""
+        return self.upload is not None and self.upload.kind is Kind.VIDEO
+
     def shown_as(self, message: Message) -> bool:
         """Return whether one of the bot's own messages is this one."""
         if message.room_id != self.room_id:

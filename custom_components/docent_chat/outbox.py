@@ -8,7 +8,6 @@ import asyncio
 from collections.abc import Iterable, Sequence
 from contextlib import nullcontext, suppress
 import logging
-from sqlite3 import Connection
 import time
 from typing import TYPE_CHECKING
 from weakref import WeakValueDictionary
@@ -17,9 +16,10 @@ from homeassistant.util.ulid import ulid_now
 
 from .bridge import Fate, SendError
 from .delivery import Delivery, Status, video_patience
-from .message import Kind, Message, Outgoing
+from .ledger import Ledger
+from .message import Message, Outgoing
 from .request import Erasure, Turn
-from .storage import StorageError
+from .storage import StorageError, booted_at
 from .switchboard import Permit
 from .traces import Stage, Trace
 
@@ -35,24 +35,12 @@ KEY_LIFE = 24 * 3600
 RETRY_PAUSE = 1.0
 VIDEO_HOLD = 2.0
 
-_ADVANCE = "REPLACE INTO cursor VALUES (1, ?)"
-# An update keeps the row's number, which is the order of the queue.
-_SAVE = (
-    "INSERT INTO deliveries VALUES (?, ?)"
-    " ON CONFLICT DO UPDATE SET body = excluded.body"
-)
-_MIGRATIONS = [
-    """CREATE TABLE deliveries (key TEXT PRIMARY KEY, body TEXT NOT NULL);
-    CREATE TABLE cursor (one INTEGER PRIMARY KEY, place TEXT NOT NULL)"""
-]
-
 
 class Outbox:
-    """One bot's deliveries, and its place in the platform's stream."""
+    """One bot's deliveries."""
 
     def __init__(self, bot: Bot) -> None:
-        self.database = bot.storage.open("outbox", _MIGRATIONS, synced=False)
-        self.cursor: str | None = None
+        self.ledger = Ledger(bot.storage)
         self.waiting = 0
         self._bot = bot
         self._deliveries: dict[str, Delivery] = {}
@@ -61,13 +49,11 @@ class Outbox:
 
     async def async_load(self) -> set[str | None]:
         """Read what was saved, and return the traces that deliveries will end."""
-        if rows := await self.database.async_load("SELECT place FROM cursor"):
-            self.cursor = rows[0][0]
-        for (body,) in await self.database.async_load(
-            "SELECT body FROM deliveries ORDER BY rowid"
-        ):
-            delivery = Delivery.load(body)
+        for delivery in await self.ledger.async_load():
             self._deliveries[delivery.key] = delivery
+            if delivery.status is Status.QUEUED and delivery.until - WAIT < booted_at():
+                # A power cut may have taken the record of its sending.
+                delivery.status = Status.SENT
             if delivery.parts and delivery.status is not Status.QUEUED:
                 self._expected[delivery.key] = delivery
         return {delivery.trace_id for delivery in self._deliveries.values()}
@@ -80,25 +66,6 @@ class Outbox:
                 self._start(delivery)
             else:
                 delivery.ended.set()
-
-    def advance(self, cursor: str) -> None:
-        """Keep the place that the next run starts from."""
-        self.cursor = cursor
-        self.database.write(_ADVANCE, cursor)
-
-    async def async_commit(self, delivery: Delivery | None = None) -> None:
-        """Put the place on disk, with a delivery, so that no restart acts again."""
-        # The bridge moves the place on just after it has passed on the message.
-        await asyncio.sleep(0)
-        cursor, body = self.cursor, delivery.dump() if delivery else None
-
-        def commit(database: Connection) -> None:
-            if cursor:
-                database.execute(_ADVANCE, (cursor,))
-            if delivery:
-                database.execute(_SAVE, (delivery.key, body))
-
-        await self.database.async_run(commit)
 
     def send(
         self,
@@ -155,13 +122,19 @@ class Outbox:
         for delivery in self._deliveries.values():
             if delivery.turn and erasure.covers(delivery.turn):
                 delivery.turn = None
-                self._save(delivery)
+                self.ledger.save(delivery)
 
     def expire(self) -> None:
-        """Forget the deliveries that ended long enough ago."""
+        """Forget what ended long enough ago. A key outlives its delivery's words."""
         for delivery in list(self._deliveries.values()):
-            if delivery.ended.is_set() and delivery.until < time.time():
+            if not delivery.ended.is_set():
+                continue
+            if (left := delivery.until - time.time()) < 0:
                 self._forget(delivery)
+            elif delivery.keyed and left < KEY_LIFE - WAIT and delivery.has_words:
+                self._expected.pop(delivery.key, None)
+                delivery.parts, delivery.turn = [], None
+                self.ledger.save(delivery)
 
     def _start(self, delivery: Delivery) -> None:
         if delivery.trace:
@@ -170,11 +143,11 @@ class Outbox:
 
     async def _async_deliver(self, delivery: Delivery) -> None:
         health, room_id = self._bot.health, delivery.parts[0].room_id
-        self._save(delivery)
+        self.ledger.save(delivery)
         self.waiting += 1
         lane = self._lane("any", "" if self._bot.bridge.traits.serial else room_id)
         # A video holds back the room's next video, but not its text.
-        video = any(map(_is_video, delivery.parts))
+        video = any(part.is_video for part in delivery.parts)
         try:
             async with self._lane("video", room_id) if video else nullcontext():
                 if video:
@@ -200,7 +173,7 @@ class Outbox:
             return
         delivery.status = Status.SENT
         delivery.shown.clear()
-        await self.async_commit(delivery)
+        await self.ledger.async_commit(delivery)
         if self._given_up(delivery):
             return
         self._expected[delivery.key] = delivery
@@ -208,7 +181,7 @@ class Outbox:
             delivery.trace.stage = Stage.SENT
         outages = bot.health.outages
         await self._async_hand_over(delivery, part)
-        if _is_video(part):
+        if part.is_video:
             await _async_wait(delivery.shown, VIDEO_HOLD)
         elif not await self._async_expect(delivery) and outages == bot.health.outages:
             bot.health.missed()
@@ -227,7 +200,7 @@ class Outbox:
                 return
             del self._expected[delivery.key]
             delivery.status = Status.QUEUED
-            self._save(delivery)
+            self.ledger.save(delivery)
             await asyncio.sleep(RETRY_PAUSE)
         except Exception:
             _LOGGER.exception(
@@ -249,7 +222,7 @@ class Outbox:
         if delivery.status is not Status.SENT:
             return True
         seconds, part = self._bot.bridge.traits.confirm_timeout, delivery.parts[0]
-        if part.upload and _is_video(part):
+        if part.upload and part.is_video:
             seconds = video_patience(part.upload.size)
         await _async_wait(delivery.shown, seconds)
         if not delivery.shown.is_set():
@@ -267,7 +240,7 @@ class Outbox:
             self._end(delivery, Status.FAILED, "incomplete")
         else:
             delivery.status = Status.QUEUED
-            self._save(delivery)
+            self.ledger.save(delivery)
 
     def _end(self, delivery: Delivery, status: Status, reason: str) -> None:
         delivery.status, delivery.reason = status, reason
@@ -278,24 +251,17 @@ class Outbox:
             self._expected.pop(delivery.key, None)
             delivery.parts, delivery.turn = [], None
         if delivery.parts or delivery.keyed:
-            self._save(delivery)
+            self.ledger.save(delivery)
         else:
             self._forget(delivery)
-
-    def _save(self, delivery: Delivery) -> None:
-        self.database.write(_SAVE, delivery.key, delivery.dump())
 
     def _forget(self, delivery: Delivery) -> None:
         self._deliveries.pop(delivery.key, None)
         self._expected.pop(delivery.key, None)
-        self.database.write("DELETE FROM deliveries WHERE key = ?", delivery.key)
+        self.ledger.delete(delivery)
 
     def _lane(self, kind: str, room_id: str) -> asyncio.Lock:
         return self._lanes.setdefault((kind, room_id), asyncio.Lock())
-
-
-def _is_video(part: Outgoing) -> bool:
-    return part.upload is not None and part.upload.kind is Kind.VIDEO
 
 
 async def _async_wait(event: asyncio.Event, seconds: float) -> None:

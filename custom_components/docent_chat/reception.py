@@ -16,6 +16,7 @@ from .message import Kind, Message
 from .phrase import Phrase, language_of
 from .request import Request
 from .rooms import Room
+from .storage import booted_at
 from .text import tidy
 from .traces import Stage, Trace
 
@@ -97,7 +98,9 @@ class Reception:
             bot.seen_rooms.note(message)
         if not bot.enabled:
             return
-        fresh = time.time() - message.sent_at <= bot.settings.limits.max_age
+        # After a power cut, nothing tells whether an earlier message was answered.
+        oldest = max(time.time() - bot.settings.limits.max_age, booted_at())
+        fresh = message.sent_at >= oldest
         if (
             fresh
             and not message.own

@@ -173,6 +173,11 @@ class Database:
         self._report("storage_damaged", aside)
 
 
+def booted_at() -> float:
+    """Return when the machine started. Unsynced commits from before may be lost."""
+    return time.time() - time.monotonic()
+
+
 def storage_folder(hass: HomeAssistant, entry: ConfigEntry) -> Path:
     """Return a bot's private folder, which Home Assistant's backups include."""
     return Path(hass.config.path(STORAGE_DIR, DOMAIN, entry.entry_id))

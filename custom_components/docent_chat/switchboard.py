@@ -12,12 +12,15 @@ BOT = ""
 PAUSED = "paused"
 ON = "on"
 
+_SAVE = "REPLACE INTO switches VALUES (?, ?, ?, ?)"
 _MIGRATIONS = [
     """CREATE TABLE switches (
         scope TEXT, key TEXT, value TEXT NOT NULL, revision INTEGER NOT NULL,
         PRIMARY KEY (scope, key)
     )"""
 ]
+
+type _States = dict[tuple[str, str], tuple[str, int]]
 
 
 class Permit(NamedTuple):
@@ -34,7 +37,8 @@ class Switchboard:
     def __init__(self, storage: Storage, on_change: Callable[[str], None]) -> None:
         self.database = storage.open("switches", _MIGRATIONS)
         self._on_change = on_change
-        self._values: dict[tuple[str, str], tuple[str, int]] = {}
+        self._values: _States = {}
+        self._saving = asyncio.Lock()
         self._revision = 0
         self.lock = asyncio.Lock()
         """Held from reading values to setting what follows from them."""
@@ -65,31 +69,31 @@ class Switchboard:
 
         A `closing` change takes something away, so it applies at once, saved or not.
         """
+        if closing:
+            self._apply(scope, self._revised(scope, values))
+        async with self._saving:
+            # Again, since a change that was being saved may have been applied since.
+            states = self._revised(scope, values)
+            if closing:
+                self._apply(scope, states)
+            rows = [(*place, *state) for place, state in states.items()]
+            await self.database.async_run(lambda db: db.executemany(_SAVE, rows))
+            if not closing:
+                self._apply(scope, states)
+
+    def _revised(self, scope: str, values: Mapping[str, str]) -> _States:
         # Counting from the clock keeps revisions unique even if the file is lost.
         self._revision = max(self._revision + 1, time.time_ns())
-        changed = {
-            (scope, key): (value, self._revision)
+        return {
+            (scope, key): (
+                value,
+                self.permit(scope, key).revision
+                if value == self.get(scope, key)
+                else self._revision,
+            )
             for key, value in values.items()
-            if value != self.get(scope, key)
         }
-        if closing:
-            self._apply(scope, changed)
-        states = [((scope, key), self._values.get((scope, key))) for key in values]
-        rows = [
-            (*place, *state)
-            for place, known in states
-            if (state := changed.get(place, known))
-        ]
-        await self.database.async_run(
-            lambda db: db.executemany("REPLACE INTO switches VALUES (?, ?, ?, ?)", rows)
-        )
-        if not closing:
-            self._apply(scope, changed)
 
-    def _apply(
-        self, scope: str, changed: Mapping[tuple[str, str], tuple[str, int]]
-    ) -> None:
-        for place, state in changed.items():
-            if state[1] > self.permit(*place).revision or state[1] == self._revision:
-                self._values[place] = state
+    def _apply(self, scope: str, states: _States) -> None:
+        self._values |= states
         self._on_change(scope)

@@ -3,6 +3,7 @@
 Iris also hands out the account's tokens, at `/aot`. Nothing here can ask for them.
 """
 
+import asyncio
 from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager, contextmanager
 from dataclasses import dataclass
@@ -102,9 +103,10 @@ class Iris:
     async def async_listen(self) -> AsyncIterator[aiohttp.ClientWebSocketResponse]:
         """Open the stream of new rows."""
         with _own_errors():
-            socket = await self._session.ws_connect(
-                f"{self._url}/ws", headers=self._headers, heartbeat=HEARTBEAT
-            )
+            async with asyncio.timeout(TIMEOUT.total):
+                socket = await self._session.ws_connect(
+                    f"{self._url}/ws", headers=self._headers, heartbeat=HEARTBEAT
+                )
         async with socket:
             yield socket
 

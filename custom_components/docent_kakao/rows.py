@@ -47,6 +47,16 @@ def _attachments(kind: int, body: Mapping[str, Any]) -> Iterator[Attachment]:
         )
 
 
+def _mention(text: str, body: Mapping[str, Any], account_id: str) -> tuple[bool, str]:
+    """Return whether the account is mentioned, and the text without an opening one."""
+    for called in body.get("mentions") or ():
+        if isinstance(called, dict) and str(called.get("user_id")) == account_id:
+            # `at` counts mentions from one, and `len` is the length of the name.
+            opens = text.startswith("@") and 1 in called["at"]
+            return True, text[1 + int(called["len"]) :] if opens else text
+    return False, text
+
+
 def read_row(
     row: Mapping[str, Any], account_id: str, room: object = None, sender: object = None
 ) -> Message | None:
@@ -68,21 +78,19 @@ def read_row(
             or (source if body.get("src_isThread") else None)
         )
         user_id = str(int(row["user_id"]))
+        mention, text = _mention(str(row.get("message") or ""), body, account_id)
         return Message(
             id=str(row.get("id") or f"row-{row['_id']}"),
             room_id=str(int(row["chat_id"])),
             user_id=user_id,
             sent_at=int(row["created_at"]),
-            text="" if attachments else str(row.get("message") or ""),
+            text="" if attachments else text,
             user_name=str(sender or ""),
             room_name=str(room or ""),
             thread_id=thread_id,
             reply_to=source or thread_id,
             attachments=attachments,
             own=about.get("isMine") is True or user_id == account_id,
-            mention=any(
-                isinstance(called, dict) and str(called.get("user_id")) == account_id
-                for called in body.get("mentions") or ()
-            ),
+            mention=mention,
         )
     return None

@@ -1,12 +1,13 @@
 """Pass on each row once and in order, across disconnects that Iris never replays."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 import time
 from typing import Any
 
 from custom_components.docent_chat.bridge import Receiver
 
-from .iris import Identity, Iris
+from .iris import Identity, Iris, RefusedError
 from .rows import read_row
 
 PAGE = 100
@@ -30,10 +31,11 @@ class Stream:
         """Pass on what was missed. Open the socket first, so nothing falls between."""
         self._account_id = identity.account_id
         self._unsure = False
-        if identity.fork:
-            await self._async_from_last_logs()
-        else:
-            await self._async_from_database()
+        if not identity.fork:
+            with suppress(RefusedError):
+                await self._async_from_database()
+                return
+        await self._async_from_last_logs()
 
     async def _async_from_database(self) -> None:
         rows = await self._iris.async_query(

@@ -1,13 +1,16 @@
 """Limits, queues, memory and the filter, from the room's side."""
 
+from contextlib import closing
 import time
 from types import SimpleNamespace
 
 import pytest
 
 from custom_components.docent_chat import short_memory
+from docent_toolkit.rehearsal.iris import Iris, Phone
+from tests.docent_kakao.fixtures import KakaoPlatform
 
-from .fixtures import CONTROL, OTHER, ROOM, SECOND_ROOM, USER, until
+from .fixtures import CONTROL, OTHER, ROOM, SECOND_ROOM, USER, add_bot, until
 
 
 def reasons(chat):
@@ -117,11 +120,20 @@ async def test_memory_lasts_thirty_minutes_on_disk_too(chat, model, monkeypatch)
         assert b"old-words" not in file.read_bytes(), file
 
 
-async def test_each_bot_has_its_own_files_and_takes_them_along(chat, model, tmp_path):
-    await chat.say("docent for the first bot")
-    assert chat.bot.storage.folder.name == chat.entry.entry_id
-    await chat.hass.config_entries.async_remove(chat.entry.entry_id)
-    assert list((tmp_path / ".storage" / "docent_chat").iterdir()) == []
+async def test_two_bots_in_one_room_share_nothing(chat, model, tmp_path):
+    await chat.say("docent for-the-first")
+    with closing(Phone(tmp_path / "second")) as phone:
+        iris = Iris(phone)
+        iris.account_id, iris.poll_interval = "5", 0
+        async with iris.async_running():
+            second, _ = await add_bot(chat.hass, KakaoPlatform(iris), chat.bot.agent_id)
+            await second.add_room(ROOM)
+            assert len(await second.say("docent for-the-second")) == 1
+            folder = second.bot.storage.folder
+            await second.close()
+    assert "for-the-first" not in said(model.requests[-1])
+    await chat.hass.config_entries.async_remove(second.entry.entry_id)
+    assert list(folder.parent.iterdir()) == [chat.bot.storage.folder]
 
 
 async def test_forgetting_reaches_a_turn_in_flight(chat, model):

@@ -2,15 +2,17 @@
 
 from dataclasses import replace
 from pathlib import Path
+import time
+from types import SimpleNamespace
 
 import pytest
 
-from custom_components.docent_chat import outbox
+from custom_components.docent_chat import outbox, storage
 from custom_components.docent_chat.delivery import Status, video_patience
 from custom_components.docent_chat.message import Kind, Upload
 from custom_components.docent_chat.short_memory import ShortMemory
 
-from .fixtures import CONTROL, ROOM, SECOND_ROOM, until
+from .fixtures import CONTROL, ROOM, SECOND_ROOM, USER, until
 
 
 def impatient(chat):
@@ -91,6 +93,20 @@ async def test_what_waits_survives_a_restart(chat):
     assert await chat.sent(3) == ["first", "second", "third"]
 
 
+async def test_nothing_from_before_a_power_cut_is_sent(chat, monkeypatch):
+    await chat.platform.disconnect()
+    await until(lambda: not chat.bot.health.connected.is_set())
+    send(chat, "perhaps sent", key="job")
+    asked = await chat.platform.say(ROOM, USER, "docent perhaps answered")
+    monkeypatch.setattr(storage, "time", SimpleNamespace(time=time.time, monotonic=int))
+    await chat.hass.config_entries.async_reload(chat.entry.entry_id)
+    await chat.platform.reconnect()
+    await chat.heard(asked, ROOM)
+    assert await send(chat, "next").async_wait()
+    assert chat.last_trace.reason == "old"
+    assert await chat.sent(1) == ["next"]
+
+
 async def test_a_restart_in_mid_send_never_sends_again(chat):
     chat.platform.iris.swallows = True
     await chat.post("docent hello")
@@ -117,6 +133,18 @@ async def test_a_key_sends_once(chat):
     again = send(chat, "once", key="job")
     assert await again.async_wait()
     assert again.message_ids == [sent.id for sent in chat.platform.sent]
+
+
+async def test_a_key_outlives_its_words(chat, monkeypatch):
+    impatient(chat)
+    chat.platform.iris.swallows = True
+    await send(chat, "private words", key="job").async_wait()
+    later = SimpleNamespace(time=lambda: time.time() + 601)
+    monkeypatch.setattr(outbox, "time", later)
+    await chat.bot.async_expire()
+    assert send(chat, "private words", key="job").status is Status.UNCONFIRMED
+    for file in chat.bot.storage.folder.glob("outbox.db*"):
+        assert b"private words" not in file.read_bytes()
 
 
 async def test_later_parts_stay_back_when_one_is_lost(chat):

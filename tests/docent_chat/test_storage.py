@@ -1,5 +1,6 @@
 """Files: private, versioned, backed up, and set aside when damaged."""
 
+import asyncio
 from contextlib import closing
 import shutil
 import sqlite3
@@ -7,6 +8,7 @@ import sqlite3
 import pytest
 
 from custom_components.docent_chat import backup
+from custom_components.docent_chat.ambient import Ambient
 from custom_components.docent_chat.storage import StorageError
 
 from .fixtures import ROOM
@@ -114,3 +116,9 @@ async def test_a_backup_copies_a_consistent_pair(chat, tmp_path):
     with closing(sqlite3.connect(copy)) as restored:
         rows = restored.execute("SELECT said FROM turns").fetchall()
     assert rows == [("before",), ("during",)]
+
+
+async def test_off_wins_over_an_on_that_is_still_being_saved(chat):
+    ambient = chat.bot.feature(Ambient)
+    await asyncio.gather(ambient.async_set(True), ambient.async_set(False))
+    assert "Ambient mode: off" in await chat.command("docent ambient status")

@@ -81,8 +81,9 @@ async def test_a_thread_is_answered_in_the_thread(chat):
 
 
 async def test_a_mention_calls_the_bot(chat):
-    mentions = [{"at": [1], "len": 2, "user_id": int(chat.platform.iris.account_id)}]
-    assert len(await chat.say("@봇 안녕", attachment={"mentions": mentions})) == 1
+    mentions = [{"at": [1], "len": 1, "user_id": int(chat.platform.iris.account_id)}]
+    (reply,) = await chat.say("@봇 카톡방", attachment={"mentions": mentions})
+    assert reply.startswith("R02. Lobby")
 
 
 async def test_bad_frames_and_backfill_are_passed_over(chat, model):
