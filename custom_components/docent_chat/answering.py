@@ -154,7 +154,7 @@ class Answering:
                 await feature.async_prepare(prompt)
             if prompt.tools:
                 # So that no restart replays a turn in which a tool ran.
-                await bot.outbox.async_commit()
+                await bot.outbox.ledger.async_commit()
             self._check(request)
             answer = await async_ask(bot.hass, self._question(prompt))
         return prompt, answer.text

@@ -73,7 +73,9 @@ class Bot:
         self.health = Health(hass, entry, self._changed)
         self.stats = Stats(hass, bridge.traits.platform, self._changed)
         self.outbox = Outbox(self)
-        self.traces = Traces(self.storage, self.outbox.database, self.stats.record)
+        self.traces = Traces(
+            self.storage, self.outbox.ledger.database, self.stats.record
+        )
         self.answering = Answering(self)
         self.reception = Reception(self)
         self.features: list[Feature] = []

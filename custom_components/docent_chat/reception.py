@@ -52,7 +52,7 @@ class Reception:
         """Run the bridge. A fault in it must not leave the bot deaf for good."""
         while True:
             try:
-                await self._bot.bridge.async_run(self, self._bot.outbox.cursor)
+                await self._bot.bridge.async_run(self, self._bot.outbox.ledger.cursor)
             except Exception:
                 _LOGGER.exception("The bridge failed, and will be started again")
             else:
@@ -62,7 +62,7 @@ class Reception:
 
     def advance(self, cursor: str) -> None:
         """Keep the place that the next run starts from."""
-        self._bot.outbox.advance(cursor)
+        self._bot.outbox.ledger.advance(cursor)
 
     def set_connected(self, connected: bool) -> None:
         """Note whether messages flow."""

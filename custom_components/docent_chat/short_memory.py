@@ -42,7 +42,10 @@ class ShortMemory(Feature):
     def __init__(self, bot: Bot) -> None:
         super().__init__(bot)
         self._database = bot.storage.open(
-            "short_memory", _MIGRATIONS, synced=False, in_step_with=bot.outbox.database
+            "short_memory",
+            _MIGRATIONS,
+            synced=False,
+            in_step_with=bot.outbox.ledger.database,
         )
         self._conversations: dict[tuple[str, str], list[_Kept]] = {}
         self._size = 0

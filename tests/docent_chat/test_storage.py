@@ -93,11 +93,11 @@ async def test_unsaved_changes_may_close_but_not_open(chat):
 
 
 async def test_nothing_is_sent_that_cannot_be_recorded(chat):
-    await chat.bot.outbox.database.async_execute("PRAGMA query_only = ON")
+    await chat.bot.outbox.ledger.database.async_execute("PRAGMA query_only = ON")
     assert await chat.say("docent hello") == []
     assert chat.last_trace.reason == "storage"
     assert chat.issues() == ["storage_failing"]
-    await chat.bot.outbox.database.async_execute("PRAGMA query_only = OFF")
+    await chat.bot.outbox.ledger.database.async_execute("PRAGMA query_only = OFF")
     assert len(await chat.say("docent hello again")) == 1
     assert chat.issues() == []
 
