@@ -9,7 +9,16 @@ from custom_components.docent.metrics import REGISTRY
 from custom_components.docent_venue.director import director
 from tests.waiting import eventually
 
-from .fixtures import command, message, options, reads, reply, shows, texts
+from .fixtures import (
+    CAFE_OPTIONS,
+    command,
+    message,
+    options,
+    reads,
+    reply,
+    shows,
+    texts,
+)
 
 TABLETS = ("tablet-01", "tablet-02")
 HANG = {"hang": True}
@@ -51,6 +60,13 @@ async def test_the_opening_card_does_not_wait_for_the_model(hall, model):
     tablet = await hall.visit(zone="cafe")
     await reads(tablet, "a table by the window")
     assert tablet.screen["card"]["thinking"]
+
+
+async def test_a_scene_is_never_left_without_options(hall, model, fleet):
+    model.script([reply(message("Hello"))])
+    await shows(await hall.visit(zone="cafe"), CAFE_OPTIONS)
+    assert hall.state("event.tablet_01_fallback") == "unknown"
+    assert not fleet.commands
 
 
 async def test_visitors_of_a_scene_share_a_system_prompt(hall, model):

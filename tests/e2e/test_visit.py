@@ -4,6 +4,7 @@ import asyncio
 from contextlib import AsyncExitStack
 from dataclasses import dataclass
 import json
+import math
 import os
 import signal
 from unittest.mock import patch
@@ -25,6 +26,7 @@ with patch.dict(os.environ):
 SCRIPTED = "[Scripted model]"
 MARKER = "zebra-7731-marker"
 PATIENCE = 60_000
+HOMES = {"spot-01": (18, 6), "robot-02": (18, 14)}
 # A title, where the first visitor stands, and an option with a part of its answer.
 JOURNEY = [
     ("Morning at home", (11.5, 10), "Stretch blazer", "Sharp for the meeting"),
@@ -88,6 +90,13 @@ async def tap_through_a_wifi_drop(visitor):
     await expect(page.locator(".bubble.mine", has_text="Fine knit")).to_have_count(1)
 
 
+async def all_moved(demo):
+    robots = await demo.stage("GET", "/robots")
+    return all(
+        math.dist((robots[r]["x"], robots[r]["y"]), at) > 0.5 for r, at in HOMES.items()
+    )
+
+
 async def restart(demo, how):
     before = demo.ready["ha_pid"]
     os.kill(before, how)
@@ -120,10 +129,9 @@ async def journey(visitors, scripted, stop_signal):
         await visitor.tablet.start()
         await visitor.go(12 - 2.5 * visitor.number, -2)
     await together(lambda visitor: visitor.play(0, scripted))
-    robots = await demo.stage("GET", "/robots")
     serving = {
         await demo.home.state(f"sensor.{r.replace('-', '_')}_attached_session")
-        for r in robots
+        for r in HOMES
     }
     assert len(serving - {"unknown"}) == 2
     await asyncio.gather(
@@ -131,6 +139,8 @@ async def journey(visitors, scripted, stop_signal):
         second.tablet.say(f"My name is {MARKER}"),
         third.play(1, scripted),
     )
+    if scripted:
+        await eventually(lambda: all_moved(demo), 120)
     await asyncio.gather(first.play(1, scripted), second.play(1, scripted))
 
     await asyncio.sleep(1.5)

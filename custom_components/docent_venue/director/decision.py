@@ -38,6 +38,9 @@ class Cause(StrEnum):
     INCIDENT = "incident"
 
 
+OPENINGS = (Cause.ENTRY, Cause.INCIDENT)
+
+
 @dataclass(eq=False)
 class Decision:
     """Binds a model's calls, or the default scene, to one card of one visit.
@@ -112,6 +115,11 @@ class Decision:
         self._held.append((tool, arguments))
         return {"status": "accepted"}
 
+    def round_off(self) -> None:
+        """Offer the playbook's options if the model opened a scene without any."""
+        if self.cause in OPENINGS and not self.card.options:
+            self.performer.async_offer_defaults(self.visit, self.card, self.scene)
+
     def play(self) -> bool:
         """Do the parts of the default scene that the model did not, once."""
         if self.dropped or self.played.is_set() or not self.visit.shows(self.card):
@@ -131,7 +139,7 @@ class Decision:
         return True
 
     def _beat(self) -> Beat:
-        if self.cause in (Cause.ENTRY, Cause.INCIDENT):
+        if self.cause in OPENINGS:
             return self.scene.default
         if self.cause is Cause.CONTEXT:
             return Beat()

@@ -109,6 +109,7 @@ class Lanes:
             else:
                 metrics.DECISIONS.labels(decision.cause, "model").inc()
                 self._visits.async_narrate(visit, "decided")
+                decision.round_off()
         finally:
             if decision in self._open:
                 self._open.remove(decision)

@@ -75,8 +75,6 @@ class Tablets(Part):
             return
         # Someone may take over in the browser at any point, and the scene then ends.
         with suppress(TimeoutError, web.HTTPException):
-            if tablet.screen.get("view") == "visit":
-                await tablet.async_request("erase")
             await self._async_visit(TABLETS[0], "visitor")
             await asyncio.sleep(READING_SECONDS)
             middle = cafe.shape.representative_point()
@@ -111,10 +109,11 @@ class Tablets(Part):
         return tablet
 
     async def _async_visit(self, name: str, person: str) -> str:
+        """Hand a tablet to a newcomer, ending the visit that it had."""
         world, tablet = self.scene.world, await self._async_connected(name)
         async with self._welcome_spot:
             if tablet.screen.get("view") == "visit":
-                raise refusal(web.HTTPConflict, "that tablet already has a visit")
+                await tablet.async_request("erase")
             if spot := world.floor.spots.get(WELCOME_SPOT):
                 world.move(person, spot.x, spot.y)
             if (session_id := await tablet.async_start()) is None:
