@@ -58,7 +58,7 @@ def fit_camera(
         listed = ", ".join(map(str, sorted(seen))) or "none"
         raise CommandError(
             f"{FEWEST} markers of markers.yaml must show, and {len(ids)} do "
-            f"(in the picture: {listed})"
+            f"(in the picture: {listed}); each must be about 30 pixels wide"
         )
     corners = np.array([seen[marker] for marker in ids])
     centres = np.array([places[marker] for marker in ids])

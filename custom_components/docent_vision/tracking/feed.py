@@ -18,7 +18,7 @@ AVAILABLE = "available"
 SWITCHES = ("detect", "enabled")
 TOPICS = (EVENTS, ROSTER, AVAILABLE, *(f"+/{switch}/state" for switch in SWITCHES))
 
-MAX_TRACKS = 2000
+MAX_TRACKS = 1000
 REMEMBERED = 4096
 CLOCK_SAMPLES = 16
 # No frame waits longer than this for its event, so a longer delay is a clock's step.

@@ -5,18 +5,23 @@ go to a neighbour, be exchanged with the neighbour's, or become a new person, if
 makes everyone's paths more likely.
 """
 
-from itertools import count
+from itertools import chain, count
 import math
 from typing import Protocol
 
 from .figure import GATE_SLACK, MEMORY, Figure, in_order, plausibility
 from .motion import fit
-from .regroup import Side, changes, standing
+from .regroup import Side, changes, crossings, standing
 from .sighting import Box
 from .track import Fix, Track
 
 NEIGHBOURS = 3
 NEAR = 1.5
+AROUND = 7.0
+# A fix this near its person's course is left alone, unless it is within `RIVAL` more
+# of someone else's.
+EXPECTED = 0.5
+RIVAL = 0.2
 # What a change must gain, in log likelihood, so that noise does not shuffle people.
 INERTIA = 1.0
 # A fix is no step when it is beyond the gate by more than a runner covers in a frame,
@@ -56,9 +61,10 @@ class Fusion:
         elif not figure.shadow and steps > 1 and self._leapt(figure, fix, steps):
             self._leap(figure, fix)
         else:
+            surprise = _gap(fix, figure)
             figure.remember([*figure.fixes, fix])
             self.embody(figure)
-            self._rethink(figure, fix)
+            self._rethink(figure, fix, surprise)
         figure = self.owners[track]
         self._drop_contradicted(figure)
         return figure
@@ -120,22 +126,21 @@ class Fusion:
         self._assign(elder, Side(heir.fixes, heir.tracks))
         self._identities.merged(heir.id, elder.id)
 
-    def _neighbours(self, fix: Fix, own: Figure | None) -> list[Figure]:
-        near = NEAR + 2 * math.sqrt(fix.xx + fix.yy)
-        gaps = {
-            figure: gap
+    def _around(self, fix: Fix, own: Figure | None) -> list[Figure]:
+        x, y = fix.x, fix.y
+        return [
+            figure
             for figure in self.figures.values()
-            if abs(figure.motion.x - fix.x) + abs(figure.motion.y - fix.y) < 12
+            if -AROUND < figure.motion.x - x < AROUND
+            and -AROUND < figure.motion.y - y < AROUND
             and figure is not own
             and not figure.shadow
-            and (gap := _gap(fix, figure)) < near
-        }
-        return sorted(gaps, key=gaps.__getitem__)[:NEIGHBOURS]
+        ]
 
     def _welcome(self, fix: Fix) -> Figure:
         alone = Side([fix], [fix.track])
         best, chosen = plausibility(*alone), None
-        for figure in self._neighbours(fix, None):
+        for figure in _nearest(fix, self._around(fix, None)):
             side = Side(in_order([*figure.fixes, fix]), [*figure.tracks, fix.track])
             if (gain := plausibility(*side) - standing(figure)) > best:
                 best, chosen = gain, (figure, side)
@@ -152,7 +157,7 @@ class Fusion:
             and _gap(fix, figure) > LEAP + 2 * math.sqrt(fix.xx + fix.yy)
             and not any(
                 _gap(fix, other) < 0.5 and len(other.tracks) > 1
-                for other in self._neighbours(fix, figure)
+                for other in _nearest(fix, self._around(fix, figure))
             )
         )
 
@@ -175,9 +180,12 @@ class Fusion:
             del self.figures[shadow.id]
         self._welcome(fix)
 
-    def _rethink(self, figure: Figure, fix: Fix) -> None:
-        near = self._neighbours(fix, figure)
-        options = changes(figure, fix.track, near, self.figures.values())
+    def _rethink(self, figure: Figure, fix: Fix, surprise: float) -> None:
+        around = self._around(fix, figure)
+        near = _nearest(fix, around, min(surprise + RIVAL, NEAR))
+        options = crossings(figure, around)
+        if near or surprise > EXPECTED:
+            options = chain(options, changes(figure, fix.track, near))
         best = max(options, key=lambda change: change.gain, default=None)
         if best is None or not best.gain > INERTIA:
             return
@@ -213,6 +221,12 @@ class Fusion:
         for track in [t for t in figure.tracks if motion.t - t.seen > PATIENCE]:
             if track.steps_to(motion.x, motion.y) > 2 * GATE_SLACK:
                 self.release(track)
+
+
+def _nearest(fix: Fix, figures: list[Figure], within: float = NEAR) -> list[Figure]:
+    within += 2 * math.sqrt(fix.xx + fix.yy)
+    gaps = {figure: gap for figure in figures if (gap := _gap(fix, figure)) < within}
+    return sorted(gaps, key=gaps.__getitem__)[:NEIGHBOURS]
 
 
 def _gap(fix: Fix, figure: Figure) -> float:

@@ -39,9 +39,7 @@ def standing(figure: Figure) -> float:
     return max(plausibility(figure.fixes, figure.tracks, figure.motion), -1e6)
 
 
-def changes(
-    figure: Figure, track: Track, near: Sequence[Figure], everyone: Iterable[Figure]
-) -> Iterator[Change]:
+def changes(figure: Figure, track: Track, near: Sequence[Figure]) -> Iterator[Change]:
     """Give every regrouping that a track's new fix suggests."""
     now = standing(figure)
     together = {other: now + standing(other) for other in near}
@@ -49,9 +47,13 @@ def changes(
         both = Side(in_order(figure.fixes + other.fixes), figure.tracks + other.tracks)
         yield _change(together, other, Side([], []), both)
     yield from _handovers(figure, track, now, together)
-    for other in everyone:
-        if other is not figure and (since := _passed(figure.motion, other.motion)):
-            before = {other: now + standing(other)}
+
+
+def crossings(figure: Figure, around: Iterable[Figure]) -> Iterator[Change]:
+    """Give the exchanges with those whom a person has just brushed past."""
+    for other in around:
+        if since := _passed(figure.motion, other.motion):
+            before = {other: standing(figure) + standing(other)}
             for cut in (since - SWAP_LAG / 2, since + SWAP_LAG / 2):
                 if sides := _crossed(figure, other, cut):
                     yield _change(before, other, *sides, ID_SWAP)

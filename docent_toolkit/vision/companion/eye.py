@@ -79,8 +79,10 @@ class Eye:
         """Forget the pictures, because the stream has broken."""
         self._scene = Scene()
 
-    def look(self, picture: MatLike, t: float) -> list[dict[str, Any]]:
-        """Return each person's posture, and their box where the match is sure."""
+    def look(
+        self, picture: MatLike, t: float, lag: float = 0.0
+    ) -> list[dict[str, Any]]:
+        """Return each person's posture, and their box `lag` seconds on, if sure."""
         if picture.shape[1::-1] != self._size:
             picture = cv2.resize(picture, self._size)
         subjects = self._subjects.values()
@@ -93,7 +95,8 @@ class Eye:
             others = [s.follower.expected(t) for s in subjects if s is not subject]
             subject.follower.step(frame, others)
         return [
-            self._report(key, s, frame, picture) for key, s in self._subjects.items()
+            self._report(key, s, frame, picture, lag)
+            for key, s in self._subjects.items()
         ]
 
     def _scaled(self, sighting: Sighting) -> Box:
@@ -118,7 +121,7 @@ class Eye:
             subject.follower.step(frame, ())
 
     def _report(
-        self, key: str, subject: _Subject, frame: Frame, picture: MatLike
+        self, key: str, subject: _Subject, frame: Frame, picture: MatLike, lag: float
     ) -> dict[str, Any]:
         box, sure = subject.follower.box, subject.follower.sure
         others = (s.follower.box for s in self._subjects.values() if s is not subject)
@@ -127,7 +130,8 @@ class Eye:
             if sure and frame.t - subject.described >= DESCRIBE_EVERY:
                 subject.described = frame.t
                 self._describe(key, picture[window(box)])
-        scaled = [round(edge / self._scale, 1) for edge in box] if sure else None
+        ahead = subject.follower.expected(frame.t + lag)
+        scaled = [round(edge / self._scale, 1) for edge in ahead] if sure else None
         return {"id": key, "box": scaled, "posture": subject.posture.name}
 
     def _describe(self, key: str, person: MatLike) -> None:

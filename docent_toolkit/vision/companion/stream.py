@@ -70,6 +70,8 @@ class Stream(Thread):
 
     def _play(self, capture: cv2.VideoCapture) -> None:
         due = 0.0
+        # FFmpeg releases a frame only when the next one begins.
+        lag = 1 / max(capture.get(cv2.CAP_PROP_FPS), RATE)
         while not self._stopping.is_set() and capture.grab():
             # Frames arrive a little early or late.
             if (now := time.monotonic()) < due - 0.2 / RATE:
@@ -83,7 +85,7 @@ class Stream(Thread):
                 _LOGGER.info("Watching %s", self.name)
                 self.playing = True
             with self._lock:
-                tracks = self._eye.look(picture, taken)
+                tracks = self._eye.look(picture, taken, lag)
             if tracks:
                 age = round(time.monotonic() - now, 3)
                 self._publish(
