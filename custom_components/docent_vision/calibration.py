@@ -137,9 +137,9 @@ _REGION = {
     probatio.Required("polygon"): _frame_polygon,
 }
 _CAMERA = {
-    probatio.Optional("name"): probatio.Coerce(str),
+    probatio.Optional("name"): probatio.Maybe(probatio.Coerce(str)),
     probatio.Optional("mode", default="track"): probatio.In([m.value for m in Mode]),
-    probatio.Optional("server"): probatio.Coerce(str),
+    probatio.Optional("server"): probatio.Maybe(probatio.Coerce(str)),
     probatio.Optional("frigate_name"): identifier,
     probatio.Optional("size", default=list(USUAL_SIZE)): detect_size,
     probatio.Optional("homography"): _homography,
@@ -172,7 +172,7 @@ def _camera(document: Document, key: str, data: Mapping[str, Any]) -> Camera:
             )
     return Camera(
         id=key,
-        name=data.get("name", key),
+        name=data.get("name") or key,
         frigate_name=data.get("frigate_name", key),
         size=size,
         optics=optics,

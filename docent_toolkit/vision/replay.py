@@ -70,7 +70,7 @@ class _Replay:
     def instant(self, t: float) -> Crowd:
         self.now = t
         for state in self.watch.coverage.states.values():
-            state.listed, state.advanced = True, t
+            state.listed = state.advanced = t
         self.watch.tick()
         return self.watch.crowd()
 

@@ -67,6 +67,12 @@ def test_a_fault_is_refused_with_its_line(site, old, new, line, cause):
     assert caught.value.line == line
 
 
+def test_an_empty_name_is_the_id(site):
+    assert load(site, CAMERA.replace("카페", ""))["cam"].name == "cam"
+    edit(site / "zones.yaml", "name: Cafe", "name:")
+    assert load_site(site).floor.zones["cafe"].name == "cafe"
+
+
 def test_the_example_site_has_no_findings(site, capsys):
     assert main(["check", str(site)]) == 0
     assert "warning" not in capsys.readouterr().out

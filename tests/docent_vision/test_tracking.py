@@ -209,6 +209,19 @@ def test_a_gap_in_frigates_messages_blinds_until_it_lists_its_objects(venue, mes
     assert sees(venue, 5, 4)
 
 
+def test_a_broker_that_hangs_blinds_within_two_seconds(venue):
+    venue.wired.delivers = lambda message: False
+    venue.wait(2)
+    assert venue.watch.crowd().in_view.is_empty
+
+
+def test_someone_whose_first_event_was_dropped_makes_their_floor_unknown(venue):
+    venue.wired.delivers = lambda message: not message[0].endswith("/events")
+    venue.place("a", 5, 4)
+    venue.wait(0.4)
+    assert not sees(venue, 5, 4)
+
+
 def test_switching_detection_off_blinds_a_camera(venue):
     venue.watch.hear("frigate/cafe_cam/detect/state", "OFF")
     assert venue.watch.health("cafe_cam") == "switched_off"

@@ -55,7 +55,9 @@ class Floor:
 
 def _short_form(key: str, schema: dict[Any, Any]) -> Any:
     """Let a bare list stand for a mapping that holds only this key."""
-    full = probatio.Schema({probatio.Optional("name"): probatio.Coerce(str), **schema})
+    full = probatio.Schema(
+        {probatio.Optional("name"): probatio.Maybe(probatio.Coerce(str)), **schema}
+    )
     return lambda value: full({key: value} if isinstance(value, list) else value)
 
 
@@ -75,7 +77,7 @@ _SCHEMA = probatio.Schema(
 
 def _zones(areas: Mapping[str, Any] | None) -> dict[str, Zone]:
     zones = {
-        key: Zone(key, area.get("name", key), area["polygon_world"])
+        key: Zone(key, area.get("name") or key, area["polygon_world"])
         for key, area in (areas or {}).items()
     }
     shapely.prepare([zone.shape for zone in zones.values()])
@@ -91,7 +93,7 @@ def load_floor(site: Path) -> Floor:
         exits=_zones(data.get("exits")),
         spots={
             key: Spot(
-                key, spot.get("name", key), spot["at"][0], spot["at"][1], spot["yaw"]
+                key, spot.get("name") or key, spot["at"][0], spot["at"][1], spot["yaw"]
             )
             for key, spot in (data.get("spots") or {}).items()
         },

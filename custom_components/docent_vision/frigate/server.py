@@ -25,7 +25,7 @@ from homeassistant.helpers.aiohttp_client import async_create_clientsession
 from ..calibration import Camera, Mode
 from ..const import CONF_RELAY, CONF_TOPIC_PREFIX
 from ..metrics import MESSAGES
-from ..tracking.feed import AVAILABLE, EVENTS, ROSTER, TOPICS
+from ..tracking.feed import AVAILABLE, EVENTS, ROSTER, ROSTER_EVERY, TOPICS
 from ..tracking.watch import Watch
 from . import pulse
 from .api import FrigateApi, FrigateAuthError, FrigateError, Setup
@@ -34,8 +34,6 @@ _LOGGER = logging.getLogger(__name__)
 
 MAX_PAYLOAD = 1024 * 1024
 SETUP_EVERY = 60.0
-# Frigate's events have QoS 0, so its list of objects shows what was lost.
-ROSTER_EVERY = 10.0
 RETRY = 1.0
 FRAME_TIMEOUT = 1.5
 
@@ -186,10 +184,7 @@ class FrigateServer:
                 self._watch.advanced(camera.id, since)
 
     def _ask_for_roster(self, now: float) -> None:
-        states = [self._watch.coverage.states[camera.id] for camera in self.cameras()]
-        behind = any(state.unplaced or not state.listed for state in states)
-        due = now - self._asked >= (RETRY if behind else ROSTER_EVERY)
-        if due and async_broker_connected(self._hass):
+        if now - self._asked >= ROSTER_EVERY and async_broker_connected(self._hass):
             self._asked = now
             self._spawn(self._publish_on_connect(), "roster")
 

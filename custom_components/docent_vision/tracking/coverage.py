@@ -19,7 +19,7 @@ class Health(StrEnum):
 
     WATCHING = "watching"
     OFFLINE = "offline"
-    """Its Frigate or the broker is away."""
+    """Its Frigate or the broker is away, or hangs."""
     FROZEN = "frozen"
     SWITCHED_OFF = "switched_off"
     MISCALIBRATED = "miscalibrated"
@@ -33,8 +33,8 @@ class CameraState:
 
     server: str | None = None
     """The topic prefix that it was heard on."""
-    listed: bool = False
-    """Whether Frigate has listed its objects since either side last connected."""
+    listed: float = -math.inf
+    """When Frigate last listed its objects, which proves that its messages arrive."""
     switches: dict[str, bool] = field(default_factory=dict)
     miscalibrated: bool = False
     advanced: float = -math.inf
@@ -43,7 +43,7 @@ class CameraState:
     def health(self, now: float) -> Health:
         """Return the first thing that is wrong."""
         faults = (
-            (not self.listed, Health.OFFLINE),
+            (now - self.listed > PROOF_LASTS, Health.OFFLINE),
             (self.miscalibrated, Health.MISCALIBRATED),
             (not all(self.switches.values()), Health.SWITCHED_OFF),
             (now - self.advanced > PROOF_LASTS, Health.FROZEN),

@@ -2,12 +2,13 @@
 
 from collections import deque
 from collections.abc import Callable
+import math
 from typing import Any
 
 from lru import LRU
 
 from ..calibration import Camera, Mode, Site
-from .coverage import Coverage
+from .coverage import PROOF_LASTS, Coverage
 from .sighting import PERSON, Sighting, feet
 from .track import TrackKey
 from .tracker import Tracker
@@ -18,6 +19,8 @@ AVAILABLE = "available"
 SWITCHES = ("detect", "enabled")
 TOPICS = (EVENTS, ROSTER, AVAILABLE, *(f"+/{switch}/state" for switch in SWITCHES))
 
+# Asking for the list shows which events were dropped, and that the broker still works.
+ROSTER_EVERY = 0.75
 MAX_TRACKS = 1000
 REMEMBERED = 4096
 CLOCK_SAMPLES = 16
@@ -63,7 +66,7 @@ class Feed:
     def interrupt(self, server: str | None = None) -> None:
         """Note that messages of one Frigate, or all, may have been missed."""
         for state in self._coverage.of_server(server):
-            state.listed = False
+            state.listed = -math.inf
 
     def _event(self, server: str, sighting: Sighting, now: float) -> None:
         camera = self.site.camera(server, sighting.camera)
@@ -131,7 +134,8 @@ class Feed:
             if track.key[1] in listed[track.camera][0]:
                 self._tracker.vouch(track, now)
             elif now - track.heard > ROSTER_LAG:
-                watched = self._coverage.states[track.camera].listed and not track.blind
+                linked = now - self._coverage.states[track.camera].listed < PROOF_LASTS
+                watched = linked and not track.blind
                 self._tracker.drop(track, now, watched=watched)
         for key, (objects, switches) in listed.items():
             state = self._coverage.states[key]
@@ -141,5 +145,5 @@ class Feed:
                 if (key, found) not in tracks and (key, found) not in self._elsewhere
             }
             tracking = self.site.cameras[key].mode is Mode.TRACK
-            state.server, state.listed, state.switches = server, True, switches
+            state.server, state.listed, state.switches = server, now, switches
             state.unplaced = missed if tracking else set()

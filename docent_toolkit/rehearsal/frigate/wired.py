@@ -5,13 +5,12 @@ import math
 
 from custom_components.docent.contracts.fleet import RobotView
 from custom_components.docent_vision.calibration import Site
+from custom_components.docent_vision.tracking.feed import ROSTER_EVERY
 from custom_components.docent_vision.tracking.watch import Publish, Watch
 
 from ..world import World
 from .cameras import Cameras, Condition, Message
 from .objects import FPS
-
-ROSTER_EVERY = 10.0
 
 
 class Wired:
