@@ -48,7 +48,7 @@ class Marks:
     def vanish(self, x: float, y: float) -> None:
         """Mark the place of someone's last sighting, if a robot could go there."""
         if self.encloses(x, y) and shapely.intersects_xy(self._zones, x, y):
-            self.add(Mark(f"lost:{x:.1f},{y:.1f}", x, y))
+            self.add(Mark(f"lost_{x:.1f}_{y:.1f}", x, y))
 
     def add(self, mark: Mark) -> None:
         """Keep a mark, or let a neighbour grow to hold it."""
