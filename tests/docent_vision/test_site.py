@@ -156,3 +156,14 @@ def test_track_names_a_bad_line(site, capsys, recording, line):
     status, _, err = track(site, capsys, "e.jsonl", f"{recording[0]}\n{line}".encode())
     assert status == 1
     assert "e.jsonl:2: " in err
+
+
+def test_track_lists_obstacles_on_request(site, capsys):
+    cameras = Cameras(load_site(site))
+    events = cameras.show(1, "cafe_cam", "person", (610, 350, 670, 480))
+    lines = (json.dumps({"t": 1, "topic": t, "payload": p}) for t, p in events)
+    assert track(site, capsys, "e.jsonl", "\n".join(lines).encode())[1][1:] == []
+    main(
+        ["track", "--site", str(site), "--events", str(site / "e.jsonl"), "--obstacles"]
+    )
+    assert capsys.readouterr().out.splitlines()[1].split(",")[4] == "1.500"
