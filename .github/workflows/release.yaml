@@ -1,0 +1,27 @@
+name: Release
+
+on:
+  push:
+    tags: ["v*"]
+
+permissions:
+  contents: read
+
+jobs:
+  checks:
+    uses: ./.github/workflows/checks.yaml
+
+  release:
+    needs: checks
+    runs-on: ubuntu-latest
+    permissions:
+      contents: write
+    steps:
+      - uses: actions/checkout@v5
+      - name: Match the tag to the manifest
+        run: test "v$(jq -r .version custom_components/docent/manifest.json)" = "$GITHUB_REF_NAME"
+      - run: scripts/run uv build --wheel
+      - run: scripts/docent archive dist/docent.zip
+      - run: gh release create "$GITHUB_REF_NAME" dist/docent.zip dist/*.whl --generate-notes
+        env:
+          GH_TOKEN: ${{ github.token }}

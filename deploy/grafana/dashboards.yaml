@@ -1,0 +1,3 @@
+apiVersion: 1
+providers:
+  - { name: Docent, type: file, options: { path: /docent } }
