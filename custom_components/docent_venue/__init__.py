@@ -1,10 +1,12 @@
 """Visits on tablets, directed by a model or by playbooks."""
 
+from custom_components.docent.console.day import DAY_CHANGED
 from custom_components.docent.contracts.diaries import DIARIES
 from custom_components.docent.site.reload import async_load_site_part
 from homeassistant.const import EVENT_HOMEASSISTANT_STOP, Platform
 from homeassistant.core import Event, HomeAssistant, callback
 from homeassistant.helpers import config_validation as cv, llm
+from homeassistant.helpers.dispatcher import async_dispatcher_connect
 from homeassistant.helpers.typing import ConfigType
 
 from .clockwork import async_follow_clock_and_weather
@@ -55,6 +57,9 @@ async def async_setup_entry(hass: HomeAssistant, entry: VenueConfigEntry) -> Non
         venue.async_close()
 
     entry.async_on_unload(hass.bus.async_listen(EVENT_HOMEASSISTANT_STOP, close))
+    entry.async_on_unload(
+        async_dispatcher_connect(hass, DAY_CHANGED, venue.async_redraw_all)
+    )
     entry.async_on_unload(entry.add_update_listener(_async_reload))
     entry.async_on_unload(async_watch_for_fallback(hass))
     entry.async_on_unload(llm.async_register_api(hass, VenueAPI(venue)))

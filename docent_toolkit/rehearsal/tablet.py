@@ -131,7 +131,7 @@ class SimulatedTablet:
         self.screen = screen
         language = self._language = screen.get("language", self._language)
         items: list[tuple[str, str, list[str]]] = []
-        for card in (screen["card"], screen.get("incident")):
+        for card in (screen.get("card"), screen.get("incident")):
             if card and "id" in card:
                 opening = card["text"][language] or card["title"][language]
                 items.append((card["id"], opening, []))

@@ -166,6 +166,15 @@ async def test_stop_and_staff_work_before_a_visit(hass, hall, fleet):
     await tablet.async_until(lambda: not tablet.screen["staff_called"])
 
 
+async def test_a_closed_venue_starts_no_visit(hass, hall):
+    tablet = await hall.tablet()
+    await hass.services.async_call("docent", "close_day", blocking=True)
+    await tablet.async_until(lambda: tablet.screen["view"] == "closed")
+    assert await tablet.async_start() is None
+    await hass.services.async_call("docent", "open_day", {"force": True}, blocking=True)
+    assert await tablet.async_start()
+
+
 async def test_a_stop_that_reaches_no_robot_says_so(hall):
     assert await (await hall.tablet()).async_request("stop_robots") == "refused"
 

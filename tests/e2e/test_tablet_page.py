@@ -77,6 +77,10 @@ async def test_every_screen_has_large_named_controls_and_a_stop(
     await tablet.press("End and see my diary")
     await page.locator(".qr").wait_for()
     await check()
+    await hall.hass.services.async_call("docent", "close_day", blocking=True)
+    await tablet.press("Done")
+    await page.get_by_text("Closed for today").wait_for()
+    await check()
 
 
 async def test_the_language_changes_mid_visit_and_not_for_the_next_visitor(

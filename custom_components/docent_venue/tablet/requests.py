@@ -6,6 +6,7 @@ from typing import Any
 
 import probatio
 
+from custom_components.docent.console.day import async_is_open
 from custom_components.docent.contracts.fleet import FLEET
 from custom_components.docent.contracts.people import PEOPLE, Binding
 from custom_components.docent.events.bus import async_get_bus
@@ -114,7 +115,9 @@ def _async_any_time(
             tablet.async_call_staff(request["called"])
             if request["called"]:
                 async_announce_intent(venue, tablet, Intent.CALL_STAFF)
-        case "start" if not tablet.vip and venue.visits.on(tablet.id) is None:
+        case "start" if tablet.vip or not async_is_open(venue.hass):
+            return Outcome.REFUSED
+        case "start" if venue.visits.on(tablet.id) is None:
             chosen = ("tracking", "language", "theme", "mood")
             venue.async_start(tablet, **{k: request[k] for k in chosen if k in request})
         case "erase" | "done" if farewell and farewell.session_id == request.get(

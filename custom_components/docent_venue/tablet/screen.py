@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from custom_components.docent.console.day import async_is_open
 from custom_components.docent.contracts.people import PEOPLE
 from homeassistant.core import callback
 
@@ -21,6 +22,8 @@ def async_screen(venue: Venue, tablet: Tablet) -> dict[str, Any]:
         view = _visit(venue, visit)
     elif tablet.farewell:
         view = _farewell(venue, tablet.farewell)
+    elif not async_is_open(venue.hass):
+        view = {"view": "closed"}
     else:
         view = {
             "view": "welcome",

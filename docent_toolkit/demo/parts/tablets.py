@@ -117,7 +117,7 @@ class Tablets(Part):
             if spot := world.floor.spots.get(WELCOME_SPOT):
                 world.move(person, spot.x, spot.y)
             if (session_id := await tablet.async_start()) is None:
-                raise refusal(web.HTTPConflict, "that tablet cannot start a visit")
+                raise refusal(web.HTTPConflict, "the venue is closed")
             # A real visitor also waits on the spot until the tablet has found them.
             with suppress(TimeoutError):
                 async with asyncio.timeout(BINDING_SECONDS):

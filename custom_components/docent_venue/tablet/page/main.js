@@ -17,6 +17,7 @@ const VIEWS = {
   diary: diaryView,
   narration: narrationView,
   enrolment: (app) => enrolmentView(app.problem, () => app.connect()),
+  closed: () => plainView(t("closed"), t("closedBody")),
   connecting: () => plainView(t("connecting")),
   erasing: () => plainView(t("erasing"), t("erasingBody")),
 };
@@ -106,9 +107,9 @@ class App {
     if (!this.screen || this.screen.session_id !== screen.session_id) {
       const last = this.screen?.session_id;
       this.link.withdraw((m) => last && m.session_id === last && m.type !== "erase");
-      this.draft = undefined;
       document.documentElement.lang = screen.language ?? screen.default_language;
     }
+    if (screen.view !== "welcome") this.draft = undefined;
     this.screen = screen;
     this.render();
   }

@@ -32,6 +32,8 @@ const TEXT = {
     "This finishes as soon as the tablet reconnects. You can hand it back.",
     "다시 연결되는 대로 삭제가 끝나요. 태블릿은 반납하셔도 돼요.",
   ],
+  closed: ["Closed for today", "오늘 관람은 끝났어요"],
+  closedBody: ["We hope to see you another day.", "다음에 또 만나요."],
   connecting: ["Connecting…", "연결하는 중…"],
   offline: [
     "Reconnecting… Your taps will be sent.",
