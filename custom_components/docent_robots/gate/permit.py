@@ -102,7 +102,10 @@ def _glance(robot: Robot) -> float | Reason:
     ring, unseen = robot.spec.inner_ring + robot.uncertainty, robot.around.unseen
     if unseen is None or unseen.dwithin(path(pose.point), ring):
         return Reason.NOT_IN_VIEW
-    if all(pose.distance((p.x, p.y)) >= ring + p.radius for p in robot.around.people):
+    # A whole radius is the worst case, and would rule out looking at anyone close by.
+    if all(
+        pose.distance((p.x, p.y)) >= ring + p.radius / 2 for p in robot.around.people
+    ):
         return 0.0
     return Reason.PERSON_NEAR
 
