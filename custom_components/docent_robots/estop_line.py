@@ -22,7 +22,8 @@ _LOGGER = logging.getLogger(__name__)
 ESTOP_TOPIC = "safety/estop"
 BEAT_TOPIC = "system/heartbeat/estop"
 BEAT_EVERY = 0.5
-BEAT_STALE = 2.0
+BEAT_STALE = 1.25
+CONNECT_TIMEOUT = 3.0
 RETRY_AFTER = 1.0
 KEEPALIVE = 5
 
@@ -85,7 +86,7 @@ class EstopLine:
         client.disable_logger()
         client.on_connect = lambda *_: self._subscribe(client)
         client.on_message = self._on_message
-        client.connect_timeout = BEAT_STALE
+        client.connect_timeout = CONNECT_TIMEOUT
         port = self.settings.get(CONF_PORT, DEFAULT_PORT)
         client.connect(self.settings[CONF_BROKER], port, KEEPALIVE)
         if isinstance(wire := client.socket(), socket.socket):

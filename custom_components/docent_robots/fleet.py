@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Mapping, Sequence
+import logging
 from threading import get_ident
 import time
 
@@ -25,6 +26,8 @@ from .reasons import Reason
 from .registry import Registry
 from .topics import Topics
 from .views import model_schema, view
+
+_LOGGER = logging.getLogger(__name__)
 
 IDLE_TICK = 0.5
 STATE_EVERY = 1.0
@@ -51,6 +54,7 @@ class RobotFleet:
         self._robot_ids: tuple[str, ...] = ()
         self._state_due = self._entities_due = 0.0
         self._sending = self._closed = False
+        self._seeing = True
         self._timer: asyncio.Handle = hass.loop.call_soon(self._tick)
 
     def add(
@@ -149,7 +153,15 @@ class RobotFleet:
 
     def _crowd(self) -> Crowd | None:
         people = PEOPLE.async_get(self._hass)
-        return people.crowd() if people else None
+        try:
+            crowd = people.crowd() if people else None
+        except Exception:
+            # A fault in vision must blind the gate, not disable it and its stops.
+            if self._seeing:
+                _LOGGER.exception("Vision failed, so no robot may move")
+            crowd = None
+        self._seeing = crowd is not None
+        return crowd
 
     @callback
     def _tick(self) -> None:

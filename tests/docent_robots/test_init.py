@@ -56,6 +56,18 @@ async def test_the_estop_button_stops_and_latches(home):
     assert await home.run(SPOT, "stand") == "done"
 
 
+async def test_a_fault_in_vision_blinds_the_gate_and_leaves_it_working(
+    home, floor, caplog
+):
+    robot = await home.start(ROS)
+    await home.command(ROS, "goto", x=11, y=14)
+    await eventually(lambda: robot.body().speed > 0.2)
+    floor.crowd = lambda: 1 / 0
+    await home.shows(ROS, "sensor.held_up_by", "not_in_view")
+    assert await home.run(ROS, "stop") == "done"
+    assert caplog.text.count("Vision failed") == 1
+
+
 async def test_anyone_stops_and_only_operators_do_the_rest(hass, home, user):
     await home.start(ROS)
     viewer, operator = await user("viewer"), await user("operator")

@@ -9,7 +9,6 @@ from paho.mqtt import publish
 import pytest
 from pytest_homeassistant_custom_component.common import MockConfigEntry
 
-from custom_components.docent_robots import estop_line
 from docent_toolkit.demo.broker import Broker
 from docent_toolkit.demo.state import State
 from docent_toolkit.rehearsal import HOST
@@ -134,12 +133,11 @@ async def test_the_estop_does_not_wait_for_the_event_loop(hass, home, mosquitto,
     ] == "mqtt"
 
 
-async def test_a_broker_that_goes_silent_stops_the_robot(home, mosquitto, monkeypatch):
+async def test_a_broker_that_goes_silent_stops_the_robot(home, mosquitto):
     robot = await home.start(ROS)
     await home.listening(ROS)
     answer = await home.command(ROS, "goto", x=11, y=14)
     await eventually(lambda: robot.body().speed > 0.2)
-    monkeypatch.setattr(estop_line, "BEAT_STALE", 0.8)
     mosquitto.cable.set_cut(True)
     assert (await home.ending(answer))["reason"] == "broker_lost"
     assert robot.body().speed == 0
