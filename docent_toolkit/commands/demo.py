@@ -24,6 +24,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--idle", action="store_true", help="start with nobody walking or chatting"
     )
     parser.add_argument(
+        "--simulators-only",
+        action="store_true",
+        help="start no Home Assistant, and print what to type into your own",
+    )
+    parser.add_argument(
         "--state",
         type=Path,
         metavar="DIR",
@@ -45,7 +50,13 @@ def run(args: argparse.Namespace) -> int:
         if args.state
         else tempfile.TemporaryDirectory(prefix="docent-demo-")
     ) as folder:
-        options = Options(Path(folder).resolve(), args.agent, args.idle, args.ready)
+        options = Options(
+            Path(folder).resolve(),
+            args.agent,
+            args.idle,
+            args.ready,
+            args.simulators_only,
+        )
         asyncio.run(_async_until_signal(options))
     return 0
 

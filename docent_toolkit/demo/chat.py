@@ -77,6 +77,10 @@ class ChatPart(Part):
         return web.json_response(self.sent())
 
     @override
+    def forms(self) -> Mapping[str, Mapping[str, Any]]:
+        return {f"Docent {self.name.title()}": self.bridge_answers()}
+
+    @override
     async def async_configure(self) -> None:
         flows, state = self.scene.flows, self.scene.state
         bot = {

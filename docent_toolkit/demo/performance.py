@@ -1,6 +1,7 @@
 """Start everything, keep it running, and stop it again."""
 
 import asyncio
+from collections.abc import Iterable
 from contextlib import AsyncExitStack
 import json
 import time
@@ -22,7 +23,7 @@ from .flows import Flows
 from .home import USERNAME, Home
 from .parts import PARTS
 from .process import Server
-from .scene import Options, Scene
+from .scene import Options, Part, Scene
 from .state import State
 
 RESTART_PAUSE = 2
@@ -44,24 +45,19 @@ async def async_perform(options: Options) -> None:
                 await part.async_start()
         except SiteError as err:
             raise CommandError(str(err)) from err
+        if options.simulators_only:
+            parts = [part for part in parts if part.forms()]
         stage = Stage(scene.world, scene.links)
         for part in parts:
             stage.app.add_routes(part.routes())
         scene.links["Stage"] = await stack.enter_async_context(
             async_serve(stage.app, state.port("stage", 8124))
         )
+        if options.simulators_only:
+            _announce_forms(scene, parts)
+            await asyncio.Event().wait()
 
-        print("Starting Home Assistant...", flush=True)
-        stack.push_async_callback(core.async_stop)
-        await core.async_start()
-        if not scene.home.token:
-            await scene.home.async_onboard(state.secret("login"))
-            state.set("token", scene.home.token)
-        await scene.home.async_started()
-        print("Setting up the integrations...", flush=True)
-        for part in parts:
-            await part.async_configure()
-
+        await _async_open_home(scene, core, parts)
         _announce(scene, time.monotonic() - began)
         async with asyncio.TaskGroup() as playing:
             if not options.idle:
@@ -83,6 +79,19 @@ async def _async_set_scene(
     return Scene(options, state, broker, home, Flows(home, state), world, stack)
 
 
+async def _async_open_home(scene: Scene, core: Server, parts: Iterable[Part]) -> None:
+    print("Starting Home Assistant...", flush=True)
+    scene.stack.push_async_callback(core.async_stop)
+    await core.async_start()
+    if not scene.home.token:
+        await scene.home.async_onboard(scene.state.secret("login"))
+        scene.state.set("token", scene.home.token)
+    await scene.home.async_started()
+    print("Setting up the integrations...", flush=True)
+    for part in parts:
+        await part.async_configure()
+
+
 def _announce(scene: Scene, seconds: float) -> None:
     lines = {
         **scene.links,
@@ -94,6 +103,19 @@ def _announce(scene: Scene, seconds: float) -> None:
     for label, value in lines.items():
         print(f"  {label:{width}}  {value}")
     print(flush=True)
+
+
+def _announce_forms(scene: Scene, parts: Iterable[Part]) -> None:
+    print("\nIn a Home Assistant on this machine, add these. Ctrl-C stops them.\n")
+    for part in parts:
+        for title, answers in part.forms().items():
+            print(title)
+            for name, value in answers.items():
+                section = value if isinstance(value, dict) else {"": value}
+                for field, answer in section.items():
+                    label = " > ".join(filter(None, [name, field])).replace("_", " ")
+                    print(f"  {label}: {answer}")
+    print(f"\n  Stage  {scene.links['Stage']}", flush=True)
 
 
 async def _async_supervise(scene: Scene, core: Server) -> None:

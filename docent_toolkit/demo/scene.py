@@ -1,9 +1,10 @@
 """What the demo's parts share, and what each of them provides."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from contextlib import AsyncExitStack
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 from aiohttp import web
 
@@ -22,6 +23,7 @@ class Options:
     agent: str
     idle: bool
     ready: Path | None
+    simulators_only: bool = False
 
 
 @dataclass
@@ -59,6 +61,10 @@ class Part:
     def routes(self) -> Iterable[web.RouteDef]:
         """Return this part's share of the stage API."""
         return ()
+
+    def forms(self) -> Mapping[str, Mapping[str, Any]]:
+        """Return what someone with their own Home Assistant types into each flow."""
+        return {}
 
     async def async_configure(self) -> None:
         """Make the config entries, and return when they are ready for use."""

@@ -1,10 +1,10 @@
 """Frigate over the example venue, and `docent_vision`."""
 
 import asyncio
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 import time
-from typing import override
+from typing import Any, override
 
 from aiohttp import web
 import probatio
@@ -63,6 +63,10 @@ class Cameras(Part):
             web.put("/cameras/{id}", self._put_camera),
             web.post("/cameras/{id}/show", self._show),
         ]
+
+    @override
+    def forms(self) -> Mapping[str, Mapping[str, Any]]:
+        return {"Docent Vision": {"url": self._url}}
 
     @override
     async def async_configure(self) -> None:

@@ -1,7 +1,7 @@
 """Core's settings, its MQTT connection and Docent's own entry."""
 
-from collections.abc import Iterable
-from typing import override
+from collections.abc import Iterable, Mapping
+from typing import Any, override
 
 from aiohttp import web
 import probatio
@@ -26,8 +26,20 @@ class Foundation(Part):
         return web.json_response(body)
 
     @override
+    def forms(self) -> Mapping[str, Mapping[str, Any]]:
+        broker = self.scene.broker
+        return {
+            "MQTT": {
+                "broker": HOST,
+                "port": broker.port,
+                "username": "homeassistant",
+                "password": broker.passwords["homeassistant"],
+            }
+        }
+
+    @override
     async def async_configure(self) -> None:
-        home, broker = self.scene.home, self.scene.broker
+        home = self.scene.home
         await home.command(
             "config/core/update",
             location_name="Docent demo",
@@ -38,10 +50,7 @@ class Foundation(Part):
             "mqtt",
             "mqtt",
             {
-                "broker": HOST,
-                "port": broker.port,
-                "username": "homeassistant",
-                "password": broker.passwords["homeassistant"],
+                **self.forms()["MQTT"],
                 "other_settings": {
                     "set_client_cert": False,
                     "set_ca_cert": "off",

@@ -1,9 +1,9 @@
 """The agent that serves tablets and chat: the scripted model, or Claude."""
 
 import asyncio
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 import os
-from typing import override
+from typing import Any, override
 
 from aiohttp import web
 
@@ -53,6 +53,10 @@ class Model(Part):
 
     async def _get(self, request: web.Request) -> web.Response:
         return web.json_response(list(self._model.requests))
+
+    @override
+    def forms(self) -> Mapping[str, Mapping[str, Any]]:
+        return {"Docent Agents": {"provider": "claude", **self._answers}}
 
     @override
     async def async_configure(self) -> None:

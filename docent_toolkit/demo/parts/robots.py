@@ -1,8 +1,8 @@
 """The simulated robots, connected and anchored."""
 
 import asyncio
-from collections.abc import Iterable
-from typing import override
+from collections.abc import Iterable, Mapping
+from typing import Any, override
 
 from aiohttp import web
 import probatio
@@ -82,6 +82,13 @@ class Robots(Part):
         if "reboot" in body:
             simulator.reboot()
         return web.json_response(body)
+
+    @override
+    def forms(self) -> Mapping[str, Mapping[str, Any]]:
+        return {
+            f"Docent Robots ({robot_id})": simulator.settings
+            for robot_id, simulator in self._simulators.items()
+        }
 
     @override
     async def async_configure(self) -> None:

@@ -89,4 +89,6 @@ for (const [label, href] of Object.entries(floor.links)) {
 find("#model").onchange = ({ target }) => api("PUT", "model", { replies: REPLIES[target.value] });
 showFloor(floor);
 showChat(await api("GET", "chat"));
-showTablets();
+// Tablets need the demo's own Home Assistant.
+if (floor.links.Tablet) showTablets();
+else for (const element of document.querySelectorAll(".with-tablets")) element.remove();
