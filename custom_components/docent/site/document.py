@@ -16,7 +16,7 @@ from ruamel.yaml.scalarbool import ScalarBoolean
 
 MAX_BYTES = 512 * 1024
 MAX_VALUES = 100_000
-FORMAT_VERSION = "1"
+FORMAT_VERSION = 1
 
 
 class SiteError(Exception):
@@ -76,7 +76,8 @@ class Document:
             data = self._plain(self.tree, count())
         except RecursionError as err:
             raise self.error((), "nested too deeply") from err
-        if isinstance(data, dict) and str(data.pop("version", 1)) != FORMAT_VERSION:
+        version = data.pop("version", 1) if isinstance(data, dict) else 1
+        if str(version) != str(FORMAT_VERSION):
             raise self.error(["version"], f"only format {FORMAT_VERSION} is known")
         try:
             return schema(data)
