@@ -14,6 +14,7 @@ COMMANDS = {
     "demo": "Start the example venue and chat bot on a real Home Assistant.",
     "frigate": "Generate Frigate's and go2rtc's configuration from the site.",
     "install": "Install or update the suite in a configuration folder.",
+    "search": "Print the lore that a bot would retrieve for each line of input.",
     "track": "Replay recorded Frigate events through the tracker, as CSV.",
     "vision": "Follow people in the video between Frigate's events.",
 }

@@ -1,0 +1,1 @@
+"""Lore and added knowledge, searched locally."""

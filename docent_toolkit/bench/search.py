@@ -1,0 +1,123 @@
+"""Lore search: recall, silence on small talk, and time, beside SQLite's bigram BM25.
+
+The data folder holds KLUE's `klue-nli-v1.1_dev.json` and `ChatbotData.csv`.
+"""
+
+import argparse
+from collections.abc import Callable, Sequence
+from contextlib import closing
+import csv
+import json
+from pathlib import Path
+import random
+import re
+import sqlite3
+import time
+
+import numpy as np
+
+from custom_components.docent_chat.knowledge.index import MAX_FOUND, Index
+from custom_components.docent_chat.knowledge.lore import Entry
+
+type Search = Callable[[str], list[int]]
+type Pairs = Sequence[tuple[str, int]]
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    """Declare the arguments."""
+    parser.add_argument("data", type=Path, help="the folder with both data sets")
+    parser.add_argument("--entries", type=int, default=100_000, help="for the timing")
+
+
+def run(args: argparse.Namespace) -> int:
+    """Print the figures."""
+    records = json.loads((args.data / "klue-nli-v1.1_dev.json").read_bytes())
+    with (args.data / "ChatbotData.csv").open(encoding="utf-8") as file:
+        talk = [row["Q"] for row in csv.DictReader(file)]
+    places = {p: n for n, p in enumerate(dict.fromkeys(r["premise"] for r in records))}
+    premises = list(places)
+    pairs = [
+        (record["hypothesis"], places[record["premise"]])
+        for record in records
+        if record["gold_label"] == "entailment"
+    ]
+    docent = _docent(premises)
+    _score("Docent", docent, pairs, talk)
+    # The weights were fitted on the even premises and the first half of each four lines.
+    unseen = [line for number, line in enumerate(talk) if number % 4 > 1]
+    _score("Docent, odd premises", docent, [p for p in pairs if p[1] % 2], unseen)
+    joined = [" ".join(premises[n : n + 20]) for n in range(0, len(premises), 20)]
+    articles = [(query, place // 20) for query, place in pairs]
+    _score("Docent, 20 premises an entry", _docent(joined), articles, talk)
+    with closing(_Bm25(premises)) as peer:
+        peer.threshold = float(np.quantile(list(map(peer.best, talk)), 0.95))
+        _score("Bigram BM25 at its best threshold", peer.search, pairs, talk)
+
+    words, dice = " ".join(premises + talk[::4]).split(), random.Random(0)
+    filler = (" ".join(dice.choices(words, k=12)) for _ in range(args.entries))
+    large = [*premises, *filler][: args.entries]
+    queries = [query for query, _ in pairs[::5]] + talk[::60]
+    began = time.perf_counter()
+    docent = _docent(large)
+    print(f"Indexing {len(large):,} entries: {time.perf_counter() - began:.1f} s")
+    _time("Docent", docent, queries)
+    with closing(_Bm25(large)) as peer:
+        _time("Bigram BM25", peer.search, queries)
+    return 0
+
+
+def _docent(texts: Sequence[str]) -> Search:
+    index = Index(Entry(number, text) for number, text in enumerate(texts))
+    return lambda query: [int(found.entry.id) for found in index.search(query)]
+
+
+def _score(name: str, search: Search, pairs: Pairs, talk: Sequence[str]) -> None:
+    recall = np.mean([wanted in search(query) for query, wanted in pairs])
+    silent = np.mean([not search(line) for line in talk])
+    print(f"{name}: recall@5 {recall:.3f}, silent on {silent:.1%} of small talk")
+
+
+def _time(name: str, search: Search, queries: Sequence[str]) -> None:
+    times = []
+    for query in queries:
+        began = time.perf_counter()
+        search(query)
+        times.append((time.perf_counter() - began) * 1000)
+    print(
+        "{}: p50 {:.1f} ms, p95 {:.1f} ms".format(name, *np.percentile(times, [50, 95]))
+    )
+
+
+class _Bm25:
+    """FTS5 over pairs of letters."""
+
+    def __init__(self, texts: Sequence[str]) -> None:
+        self.threshold = 0.0
+        self._db = sqlite3.connect(":memory:")
+        self._db.execute("CREATE VIRTUAL TABLE lore USING fts5(pairs)")
+        self._db.executemany(
+            "INSERT INTO lore(rowid, pairs) VALUES (?, ?)",
+            enumerate(" ".join(self._pairs(text)) for text in texts),
+        )
+
+    def close(self) -> None:
+        self._db.close()
+
+    def best(self, query: str) -> float:
+        return max((score for _, score in self._top(query)), default=0.0)
+
+    def search(self, query: str) -> list[int]:
+        top = self._top(query)
+        return [row for row, _ in top] if top and top[0][1] > self.threshold else []
+
+    def _top(self, query: str) -> list[tuple[int, float]]:
+        wanted = " OR ".join(f'"{pair}"' for pair in self._pairs(query)) or '""'
+        return self._db.execute(
+            "SELECT rowid, -rank FROM lore WHERE lore MATCH ? ORDER BY rank LIMIT ?",
+            (wanted, MAX_FOUND),
+        ).fetchall()
+
+    @staticmethod
+    def _pairs(text: str) -> list[str]:
+        letters = re.sub(r"[\W_]", "", text)
+        return [letters[n : n + 2] for n in range(len(letters) - 1)]
