@@ -132,6 +132,9 @@ class ToolLoop:
                 if self._reply.calls:
                     await self._async_record()
                 raise
+            used = self._reply.tokens
+            stats = {"input_tokens": used.input, "output_tokens": used.output}
+            self._log.async_trace({"stats": stats})
             return await self._async_record()
         finally:
             for task in self._running.values():

@@ -67,6 +67,7 @@ class Answering:
         # Unprompted talk has its own allowance, so it never uses up a caller's.
         self._ambient_admission = Admission(time.monotonic)
         self._waiting_in = Counter[str]()
+        self._erasures = 0
         self._live: set[Request] = set()
         self._rooms = WeakValueDictionary[str, asyncio.Lock]()
         self._places: dict[int, asyncio.Semaphore] = {}
@@ -104,8 +105,9 @@ class Answering:
 
     def erase(self, erasure: Erasure) -> None:
         """Keep what is being answered from being remembered."""
+        self._erasures += 1
         for request in self._live:
-            request.forgotten |= erasure.covers(request.message)
+            request.forgotten |= erasure.reaches(request.message, request.sources)
 
     async def _async_work(self, request: Request, trace: Trace, work: Work) -> None:
         self._live.add(request)
@@ -147,6 +149,19 @@ class Answering:
             self._check(request)
             self._count(request, -1)
             trace.stage, trace.engine = Stage.PROVIDER, bot.engine
+            prompt = await self._async_prepare(request, trace, ambient)
+            self._check(request)
+            answer = await async_ask(bot.hass, self._question(prompt))
+        trace.input_tokens, trace.output_tokens = answer.tokens
+        return prompt, answer.text
+
+    async def _async_prepare(
+        self, request: Request, trace: Trace, ambient: bool
+    ) -> Prompt:
+        """Gather a prompt, and again if something was erased meanwhile."""
+        bot = self._bot
+        while True:
+            erasures = self._erasures
             prompt = Prompt(
                 request=request, trace=trace, ambient=ambient, agent_id=bot.agent_id
             )
@@ -155,9 +170,8 @@ class Answering:
             if prompt.tools:
                 # So that no restart replays a turn in which a tool ran.
                 await bot.outbox.ledger.async_commit()
-            self._check(request)
-            answer = await async_ask(bot.hass, self._question(prompt))
-        return prompt, answer.text
+            if erasures == self._erasures:
+                return prompt
 
     def _check(self, request: Request) -> None:
         if not self._bot.switchboard.honours(request.permits):
@@ -214,7 +228,14 @@ class Answering:
             ambient=prompt.ambient,
             said=request.text,
             answered=safe,
+            message_id=message.id,
+            within=message.within,
+            public=message.public,
+            from_bot=message.from_bot,
+            sources=sorted(request.sources),
         )
+        for feature in bot.features:
+            safe = feature.decorate(safe)
         # Pictures do not outlive their turn.
         prompt.pictures.clear()
         await bot.reply(

@@ -14,6 +14,7 @@ from homeassistant.config_entries import ConfigEntry
 from homeassistant.const import STATE_UNAVAILABLE
 from homeassistant.core import HomeAssistant, callback
 from homeassistant.helpers.dispatcher import async_dispatcher_send
+from homeassistant.loader import async_get_loaded_integration
 from homeassistant.util.signal_type import SignalTypeFormat
 
 from .admission import Windows
@@ -90,6 +91,9 @@ class Bot:
 
     async def async_load(self) -> None:
         """Read what the last run left."""
+        self.traces.version = str(
+            async_get_loaded_integration(self.hass, DOMAIN).version
+        )
         await self.switchboard.async_load()
         await self.seen_rooms.async_load()
         await self.traces.async_load(await self.outbox.async_load())
@@ -283,6 +287,8 @@ class Bot:
             *(feature.async_erase(erasure) for feature in self.features),
             return_exceptions=True,
         )
+        # What was gathered while they worked may hold the words still.
+        self.answering.erase(erasure)
         await self.storage.async_scrub()
         for error in filter(None, results):
             raise error

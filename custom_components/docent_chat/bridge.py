@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from contextlib import AbstractAsyncContextManager, nullcontext
 from dataclasses import dataclass, field
 from enum import Enum, auto
-from typing import Protocol
+from typing import TYPE_CHECKING, Protocol
 
 from homeassistant.config_entries import ConfigEntry
 from homeassistant.core import HomeAssistant, callback
@@ -15,6 +15,9 @@ from .const import CONF_BRIDGE, DOMAIN
 from .limits import Limits
 from .message import Kind, Message, Outgoing
 from .text import split
+
+if TYPE_CHECKING:
+    from .feature import FeatureFactory
 
 _BRIDGES: HassKey[dict[str, Bridge]] = HassKey(f"{DOMAIN}_bridges")
 
@@ -31,6 +34,7 @@ class Traits:
     """The kinds of file that it sends, each with its limit in bytes."""
     media_origins: frozenset[str] = frozenset()
     """The only origins that attachments are read from."""
+    custom_emoji: bool = False
     serial: bool = False
     """Whether all rooms share one send at a time. Each room always keeps its order."""
     confirm_timeout: float = 15.0
@@ -79,6 +83,8 @@ class Bridge(ABC):
     """One account on one platform."""
 
     traits: Traits
+    features: Sequence[FeatureFactory] = ()
+    """What only a bot on this bridge runs."""
 
     @abstractmethod
     async def async_run(self, receiver: Receiver, cursor: str | None) -> None:

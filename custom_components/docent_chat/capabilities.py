@@ -25,10 +25,26 @@ VOICE = Capability("voice", Phrase("음성", "voice"))
 VOICE_AUTO = Capability("voice_auto", Phrase("음성자동", "auto voice"), (TEXT, VOICE))
 YOUTUBE = Capability("youtube", Phrase("유튜브", "YouTube"))
 FLOOR = Capability("floor", Phrase("현장정보", "floor"), (TEXT,))
+ALWAYS_REPLY = Capability("always_reply", Phrase("항상응답", "always reply"), (TEXT,))
+MEMORY = Capability("memory", Phrase("장기기억", "long-term memory"))
+SHARED_MEMORY = Capability(
+    "shared_memory", Phrase("공유기억", "shared memory"), (MEMORY,)
+)
+NOTES = Capability("notes", Phrase("메모", "notes"))
+CHANNEL_LOG = Capability("channel_log", Phrase("채널기록", "channel log"))
 
+REMEMBERING = (MEMORY, SHARED_MEMORY, NOTES, CHANNEL_LOG)
 SKILLS = (IMAGE, VIDEO, PEN_BRUSH, IMAGE_ANALYSIS, VOICE, YOUTUBE)
 
 CAPABILITIES = {
     capability.key: capability
-    for capability in (TEXT, AMBIENT, *SKILLS, VOICE_AUTO, FLOOR)
+    for capability in (
+        TEXT,
+        AMBIENT,
+        *SKILLS,
+        VOICE_AUTO,
+        FLOOR,
+        ALWAYS_REPLY,
+        *REMEMBERING,
+    )
 }

@@ -72,6 +72,10 @@ class Feature:
     async def async_prepare(self, prompt: Prompt) -> None:
         """Add context, pictures, tools or instructions to a turn."""
 
+    def decorate(self, answer: str) -> str:
+        """Return a filtered answer as the room is to see it."""
+        return answer
+
     def confirmed(self, turn: Turn) -> None:
         """Hear of a turn whose answer the platform showed."""
 

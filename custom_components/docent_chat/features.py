@@ -4,30 +4,47 @@ from homeassistant.config_entries import ConfigEntry
 from homeassistant.core import HomeAssistant, callback
 from homeassistant.util.hass_dict import HassKey
 
+from .always_reply import AlwaysReply
 from .ambient import Ambient
 from .bot import Bot
+from .bot_turns import BotTurns
 from .claim import Claiming
+from .clock import Clock
 from .commands.built_in import BuiltInCommands
 from .const import DOMAIN
+from .emoji import Emoji
 from .feature import FeatureFactory
 from .floor.diary import Diary
 from .floor.lookout import Lookout
 from .house_tools import HouseTools
+from .knowledge.library import Library
+from .remembering.channel_log import ChannelLog
+from .remembering.long_memory import LongMemory
+from .remembering.notes import Notes
+from .remembering.switches import MemoryCommands
 from .rules import Rules
+from .seeing.sight import Sight
 from .short_memory import ShortMemory
 
 BUILT_IN: tuple[FeatureFactory, ...] = (
+    BotTurns,
     ShortMemory,
     Claiming,
     BuiltInCommands,
     Rules,
     Ambient,
     HouseTools,
+    Clock,
+    LongMemory,
+    Notes,
+    ChannelLog,
+    MemoryCommands,
+    Library,
+    Sight,
+    Emoji,
+    AlwaysReply,
     Lookout,
     Diary,
-    #
-    # remembering, knowing and seeing
-    #
 )
 """In the order in which they are asked, and in which the help lists their commands."""
 
@@ -42,7 +59,7 @@ def async_bots(hass: HomeAssistant) -> list[Bot]:
 
 async def async_start_features(bot: Bot) -> None:
     """Give a bot every feature."""
-    for factory in BUILT_IN:
+    for factory in (*BUILT_IN, *bot.bridge.features):
         await bot.async_add_feature(factory)
     for factory in bot.hass.data.setdefault(_ADDED, []):
         await bot.async_add_feature(factory)

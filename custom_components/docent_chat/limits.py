@@ -26,5 +26,8 @@ class Limits:
     circuit_window: int = 300
     memory_turns: int = 4
     memory_time: int = 1800
+    seen_images: int = 4
+    seen_emoji: int = 12
+    seen_stickers: int = 8
     max_age: int = 300
     """How old a message may be and still get a reply."""

@@ -46,11 +46,15 @@ class Message:
     thread_id: str | None = None
     """A thread inside the room, on platforms where a thread is no room of its own."""
     reply_to: str | None = None
+    quoted: Message | None = None
+    """What it replies to, if the platform sent that along."""
     attachments: tuple[Attachment, ...] = ()
     own: bool = False
     mention: bool = False
     """Whether it calls the bot in the platform's own way. The text omits the call."""
     direct: bool = False
+    public: bool = False
+    """Whether every member of the server can read the room."""
     from_bot: bool = False
     from_manager: bool = False
     """Whether the platform lets the sender manage this server."""

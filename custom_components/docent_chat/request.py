@@ -1,5 +1,6 @@
 """A message on its way to an answer, and what is remembered of it."""
 
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 import json
 from typing import Any, Protocol
@@ -27,6 +28,8 @@ class Request:
     language: Language
     permits: list[Permit] = field(default_factory=list)
     """The switches that must be unchanged when the reply is sent."""
+    sources: set[str] = field(default_factory=set)
+    """Whose remembered or overheard words its answer may repeat, by user id."""
     forgotten: bool = False
     """Whether an erasure came while it was being answered."""
 
@@ -46,6 +49,16 @@ class Prompt:
     history: list[Exchange] = field(default_factory=list, repr=False)
     pictures: list[Picture] = field(default_factory=list)
     tools: list[llm.Tool] = field(default_factory=list)
+
+    def borrow(self, user_ids: Iterable[str]) -> None:
+        """Note whose words were added, so that their erasure reaches the answer."""
+        sources, message = self.request.sources, self.request.message
+        sources.update(user_ids)
+        if sources - {message.user_id}:
+            self.context["speaker"] = {
+                "user_id": message.user_id,
+                "name": message.user_name,
+            }
 
     @property
     def text(self) -> str:
@@ -71,6 +84,11 @@ class Turn:
     ambient: bool
     said: str = field(repr=False)
     answered: str = field(repr=False)
+    message_id: str = ""
+    within: Sequence[str] = ()
+    public: bool = False
+    from_bot: bool = False
+    sources: Sequence[str] = ()
 
 
 class Said(Protocol):
@@ -104,3 +122,8 @@ class Erasure:
             and self.room_id in (None, said.room_id)
             and self.server_id in (None, said.server_id)
         )
+
+    def reaches(self, said: Said, sources: Collection[str]) -> bool:
+        """Return whether it covers a question, or words that the answer may repeat."""
+        borrowed = bool(sources) if self.user_id is None else self.user_id in sources
+        return borrowed or self.covers(said)

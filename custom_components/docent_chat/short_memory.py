@@ -1,6 +1,7 @@
 """The last few turns of each user in each room. Nobody else's words enter them."""
 
 from dataclasses import dataclass, field
+import json
 import time
 from typing import override
 
@@ -17,7 +18,8 @@ _MIGRATIONS = [
     """CREATE TABLE turns (
         id TEXT PRIMARY KEY, room TEXT NOT NULL, server TEXT, user TEXT NOT NULL,
         at REAL NOT NULL, said TEXT NOT NULL, answered TEXT NOT NULL
-    )"""
+    )""",
+    "ALTER TABLE turns ADD COLUMN sources TEXT NOT NULL DEFAULT '[]'",
 ]
 
 
@@ -30,6 +32,8 @@ class _Kept:
     at: float
     said: str = field(repr=False)
     answered: str = field(repr=False)
+    sources: str
+    """The turn's sources, as JSON."""
 
     @property
     def size(self) -> int:
@@ -68,19 +72,27 @@ class ShortMemory(Feature):
         message, oldest = prompt.request.message, self._oldest()
         turns = self._conversations.get((message.room_id, message.user_id), [])
         most = self.bot.settings.limits.memory_turns
-        prompt.history += [
-            Exchange(kept.said, kept.answered)
-            for kept in turns[max(len(turns) - most, 0) :]
-            if kept.at > oldest
-        ]
+        for kept in turns[max(len(turns) - most, 0) :]:
+            if kept.at > oldest:
+                prompt.history.append(Exchange(kept.said, kept.answered))
+                prompt.request.sources.update(json.loads(kept.sources))
 
     @override
     def confirmed(self, turn: Turn) -> None:
+        self.keep(turn, time.time())
+
+    def keep(self, turn: Turn, at: float) -> bool:
+        """Add a conversation's latest turn, unless it is too old or already there."""
+        turns = self._conversations.get((turn.room_id, turn.user_id), [])
+        if at <= self._oldest() or any(kept.id == turn.trace_id for kept in turns):
+            return False
         place = (turn.room_id, turn.server_id, turn.user_id)
         # Providers refuse an empty turn, which a picture alone would leave.
-        row = (turn.trace_id, *place, time.time(), turn.said or "…", turn.answered)
-        self._database.write("REPLACE INTO turns VALUES (?, ?, ?, ?, ?, ?, ?)", *row)
+        words = (turn.said or "…", turn.answered)
+        row = (turn.trace_id, *place, at, *words, json.dumps(turn.sources))
+        self._database.write("REPLACE INTO turns VALUES (?, ?, ?, ?, ?, ?, ?, ?)", *row)
         self._add(_Kept(*row))
+        return True
 
     @override
     async def async_expire(self) -> None:
@@ -89,7 +101,13 @@ class ShortMemory(Feature):
 
     @override
     async def async_erase(self, erasure: Erasure) -> None:
-        self._drop([kept for kept in self._all() if erasure.covers(kept)])
+        self._drop(
+            [
+                kept
+                for kept in self._all()
+                if erasure.reaches(kept, json.loads(kept.sources))
+            ]
+        )
         await self._database.async_execute(
             "DELETE FROM turns WHERE user IS coalesce(?, user)"
             " AND room IS coalesce(?, room) AND server IS coalesce(?, server)",

@@ -23,7 +23,10 @@ _MIGRATIONS = [
         DELETE FROM traces WHERE rowid <= (
             SELECT rowid FROM traces ORDER BY rowid DESC LIMIT 1 OFFSET {MAX_TRACES}
         );
-    END"""
+    END""",
+    """ALTER TABLE traces ADD COLUMN input_tokens INTEGER NOT NULL DEFAULT 0;
+    ALTER TABLE traces ADD COLUMN output_tokens INTEGER NOT NULL DEFAULT 0;
+    ALTER TABLE traces ADD COLUMN version TEXT""",
 ]
 
 
@@ -56,6 +59,10 @@ class Trace:
     reason: str | None = None
     """A stable code, once the request has ended."""
     seconds: float | None = None
+    input_tokens: int = 0
+    output_tokens: int = 0
+    version: str | None = None
+    """Docent's, when the request began."""
 
 
 class Traces:
@@ -68,6 +75,7 @@ class Traces:
         self._database = storage.open(
             "traces", _MIGRATIONS, synced=False, in_step_with=outbox
         )
+        self.version: str | None = None
         self._on_end = on_end
         self._traces: dict[str, Trace] = {}
 
@@ -85,6 +93,7 @@ class Traces:
     def begin(self, room: str, kind: str) -> Trace:
         """Start a trace."""
         trace = Trace(f"T-{secrets.token_hex(4).upper()}", room, kind, time.time())
+        trace.version = self.version
         self._save(trace)
         return trace
 
@@ -118,7 +127,8 @@ class Traces:
         if len(self._traces) > MAX_TRACES:
             del self._traces[next(iter(self._traces))]
         self._database.write(
-            "REPLACE INTO traces VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+            "REPLACE INTO traces VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
             *(trace.id, trace.room, trace.kind, trace.started, trace.stage),
             *(trace.engine, trace.reason, trace.seconds),
+            *(trace.input_tokens, trace.output_tokens, trace.version),
         )

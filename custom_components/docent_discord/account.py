@@ -28,7 +28,7 @@ PERMISSIONS = discord.Permissions(
     attach_files=True,
 )
 _INTENTS = discord.Intents(
-    guilds=True, messages=True, message_content=True, expressions=True
+    guilds=True, members=True, messages=True, message_content=True, expressions=True
 )
 
 # Otherwise the first client warns that voice, which no bot here uses, is missing.
@@ -77,6 +77,7 @@ class Account:
             "intents": _INTENTS,
             "max_messages": None,
             "member_cache_flags": discord.MemberCacheFlags.none(),
+            "chunk_guilds_at_startup": False,
             "guild_ready_timeout": GUILD_WAIT,
             "allowed_mentions": discord.AllowedMentions(
                 everyone=False, roles=False, users=True, replied_user=False

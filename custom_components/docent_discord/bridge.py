@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import AsyncIterator, Callable, Mapping, Sequence
 from contextlib import asynccontextmanager, suppress
+from functools import partial
 import logging
 import time
 from typing import override
@@ -19,9 +20,12 @@ from homeassistant.core import HomeAssistant
 from . import markup
 from .account import UNREACHABLE, Account, missing_intents
 from .const import DIRECT, DOMAIN
+from .emoji import EmojiCommands
+from .members import Members
 from .reading import room_name, server_place
 from .sending import Sender
 from .session import Place, Session
+from .slash import SlashCommands
 
 _LOGGER = logging.getLogger(__name__)
 
@@ -58,6 +62,10 @@ class DiscordBridge(Bridge):
         self.api = api
         self.session: Session | None = None
         self.on_command: Callable[[discord.Interaction], None] = lambda _: None
+        self.on_online: Callable[[], None] = lambda: None
+        self.features = [
+            partial(kind, self) for kind in (EmojiCommands, Members, SlashCommands)
+        ]
         self.traits = Traits(
             platform="Discord",
             message_length=markup.MAX_LENGTH,
@@ -66,6 +74,7 @@ class DiscordBridge(Bridge):
                 (Kind.IMAGE, Kind.AUDIO, Kind.VIDEO, Kind.FILE), MAX_UPLOAD
             ),
             media_origins=account.media_origins,
+            custom_emoji=True,
         )
         self._hass = hass
         self._entry = entry
@@ -90,6 +99,7 @@ class DiscordBridge(Bridge):
                     if missing_intents(session):
                         raise discord.PrivilegedIntentsRequired(None)
                     self.session = session
+                    self.on_online()
                     await session.connect(reconnect=False)
             except discord.LoginFailure, discord.PrivilegedIntentsRequired:
                 # Setting up again names the cause, and asks for a token if need be.

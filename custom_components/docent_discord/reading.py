@@ -40,6 +40,21 @@ def room_name(channel: Any) -> str:
     return f"{channel.guild.name} #{name}" if name and channel.guild else ""
 
 
+def _is_public(channel: Any) -> bool:
+    if isinstance(channel, discord.Thread):
+        return not channel.is_private() and _is_public(channel.parent)
+    if not isinstance(channel, discord.abc.GuildChannel) or getattr(
+        channel, "nsfw", False
+    ):
+        return False
+    everyone = channel.permissions_for(channel.guild.default_role)
+    return (
+        everyone.view_channel
+        and everyone.read_message_history
+        and not any(rule.view_channel is False for rule in channel.overwrites.values())
+    )
+
+
 def read_origin(
     snowflake: int, channel: Any, author: discord.User | discord.Member
 ) -> Message:
@@ -54,6 +69,7 @@ def read_origin(
         within=within(channel),
         server_id=str(channel.guild.id) if channel.guild else None,
         direct=isinstance(channel, discord.DMChannel),
+        public=_is_public(channel),
         from_bot=author.bot,
         from_manager=isinstance(author, discord.Member)
         and author.guild_permissions.manage_guild,
@@ -72,10 +88,14 @@ def read_message(found: discord.Message, me: int, account: Account) -> Message |
     # A reply's ping is a call only from a person, or two bots would never stop.
     pinged = not found.author.bot and any(user.id == me for user in found.mentions)
     reply = found.reference if found.type is discord.MessageType.reply else None
+    quoted = reply.resolved if reply else None
     return replace(
         read_origin(found.id, found.channel, found.author),
         text=text,
         reply_to=str(reply.message_id) if reply else None,
+        quoted=read_message(quoted, me, account)
+        if isinstance(quoted, discord.Message)
+        else None,
         attachments=tuple(_attachments(found, account)),
         own=own,
         mention=bool(calls) or pinged,

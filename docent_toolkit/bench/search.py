@@ -43,7 +43,7 @@ def run(args: argparse.Namespace) -> int:
     ]
     docent = _docent(premises)
     _score("Docent", docent, pairs, talk)
-    # The weights were fitted on the even premises and the first half of each four lines.
+    # The weights were fitted on the even premises and two lines in each four.
     unseen = [line for number, line in enumerate(talk) if number % 4 > 1]
     _score("Docent, odd premises", docent, [p for p in pairs if p[1] % 2], unseen)
     joined = [" ".join(premises[n : n + 20]) for n in range(0, len(premises), 20)]

@@ -16,7 +16,7 @@ from homeassistant.util.ulid import ulid_now
 from ..const import DOMAIN
 from .question import AskError, Failure, Picture
 
-MAX_PICTURES = 10
+MAX_PICTURES = 32
 MAX_PICTURE_BYTES = 20 * 2**20
 """For all of a turn's pictures together."""
 

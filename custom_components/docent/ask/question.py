@@ -87,6 +87,8 @@ class Answer:
 
     text: str = field(repr=False)
     calls: Sequence[Call] = ()
+    tokens: tuple[int, int] = (0, 0)
+    """Read and written, as far as the agent has reported them."""
 
 
 class AskError(HomeAssistantError):

@@ -10,7 +10,7 @@ from collections.abc import AsyncGenerator
 from dataclasses import dataclass, replace
 import logging
 import traceback
-from typing import override
+from typing import Any, override
 from weakref import WeakSet
 
 from homeassistant.components import conversation
@@ -47,6 +47,16 @@ class Turn(conversation.ChatLog):
     deadline: float
     """On the event loop's clock."""
     provided: bool = False
+    tokens: tuple[int, int] = (0, 0)
+
+    @override
+    def async_trace(self, agent_details: dict[str, Any]) -> None:
+        """Add up the usage that agents report in core's way."""
+        stats = agent_details.get("stats", {})
+        self.tokens = (
+            self.tokens[0] + (stats.get("input_tokens") or 0),
+            self.tokens[1] + (stats.get("output_tokens") or 0),
+        )
 
     @override
     async def async_provide_llm_data(
@@ -207,4 +217,4 @@ def _answer(turn: Turn, result: conversation.ConversationResult) -> Answer:
     text = result.response.speech.get("plain", {}).get("speech", "")
     if not text.strip() and not calls:
         raise AskError(Failure.EMPTY)
-    return Answer(text, calls)
+    return Answer(text, calls, turn.tokens)

@@ -4,11 +4,12 @@ from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
 import re
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Self
 
 from ..capabilities import TEXT, Capability
 from ..phrase import Language, Phrase
 from ..request import Request
+from ..text import fold
 from ..traces import Trace
 
 if TYPE_CHECKING:
@@ -47,6 +48,21 @@ class Argument:
     pattern: str = FREE_TEXT
     """A regular expression. Words that do not fit it make a question, not a command."""
     required: bool = True
+    choices: Sequence[Phrase] = ()
+
+    @classmethod
+    def choice(cls, name: str, label: Phrase, *choices: Phrase) -> Self:
+        """Return an argument that is one of a few words, in either language."""
+        names = (name for c in choices for name in (c.ko, c.en, c.en.replace("_", "")))
+        return cls(name, label, one_of(dict.fromkeys(names)), choices=choices)
+
+    def chosen(self, call: Invocation) -> Phrase | None:
+        """Return the choice that was given."""
+        typed = fold(call.arguments.get(self.name, ""))
+        return next(
+            (c for c in self.choices if typed in (c.ko, c.en, c.en.replace("_", ""))),
+            None,
+        )
 
 
 @dataclass(frozen=True, slots=True)
@@ -81,6 +97,10 @@ class Command:
     access: Access = Access.EVERYONE
     capability: Capability | None = TEXT
     """What the room must allow. With None, any listed room will do."""
+    about: Capability | None = None
+    """What it concerns without needing it. The help leaves it out where that is off."""
+    file: Phrase | None = None
+    """The attachment that it takes."""
     private: bool = False
     """Whether its reply shows personal data, so only the caller should see it."""
     slash: str | None = None

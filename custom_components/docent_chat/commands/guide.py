@@ -23,7 +23,10 @@ _EXAMPLE = Phrase("  예: {wake} {name} {example}", "  e.g. {wake} {name} {examp
 def _topics(call: Invocation) -> dict[Phrase, list[Command]]:
     topics: dict[Phrase, list[Command]] = {}
     for command in call.bot.catalogue:
-        if command.listed and available(call.bot, call.request, command):
+        apt = not command.about or call.bot.rooms.allows(
+            call.request.room, command.about
+        )
+        if command.listed and apt and available(call.bot, call.request, command):
             topics.setdefault(command.topic, []).append(command)
     return topics
 

@@ -5,6 +5,7 @@ from typing import Any
 
 import probatio
 
+from custom_components.docent.ask.attachments import MAX_PICTURES
 from homeassistant.config_entries import ConfigEntryState, ConfigFlowResult, OptionsFlow
 from homeassistant.helpers.selector import (
     BooleanSelector,
@@ -31,6 +32,9 @@ RANGES = {
     "circuit_window": (1, 3600),
     "memory_turns": (0, 20),
     "memory_time": (1, 86400),
+    "seen_images": (0, MAX_PICTURES),
+    "seen_emoji": (0, MAX_PICTURES),
+    "seen_stickers": (0, MAX_PICTURES),
     "max_age": (10, 3600),
 }
 
@@ -55,12 +59,18 @@ class LimitsFlow(OptionsFlow):
         bot: Bot = self.config_entry.runtime_data
         values, errors = asdict(bot.settings.limits) | (user_input or {}), {}
         if user_input is not None:
-            if values["total_queue"] >= values["room_queue"]:
+            if (
+                sum(v for k, v in values.items() if k.startswith("seen_"))
+                > MAX_PICTURES
+            ):
+                errors["base"] = "too_many_pictures"
+            elif values["total_queue"] < values["room_queue"]:
+                errors["total_queue"] = "queue_too_small"
+            else:
                 usual = asdict(bot.bridge.traits.limits)
                 return self.async_create_entry(
                     data={k: value for k, value in values.items() if value != usual[k]}
                 )
-            errors["total_queue"] = "queue_too_small"
         schema = {
             probatio.Required(name, default=value): _selector(name)
             for name, value in values.items()

@@ -89,6 +89,10 @@ def _beginning(word: str) -> str:
     return word if word.isdecimal() else word.removesuffix("s")[:6]
 
 
+def _pairs(letters: str) -> Iterator[str]:
+    return map(add, letters, letters[1:], strict=False)
+
+
 def _onset(run: str) -> str:
     return run[0] + unicodedata.normalize("NFD", run[1])[0]
 
@@ -103,7 +107,7 @@ def entry_terms(text: str) -> set[str]:
     runs = _RUN.findall(text := _normal(text))
     joined = "".join(runs)
     return {
-        *map(add, joined, joined[1:]),
+        *_pairs(joined),
         *(run[0] for run in runs),
         *(_onset(run) for run in runs if run[1:]),
         *map(_beginning, _SPELLED.findall(text)),
@@ -133,7 +137,7 @@ def read_query(message: str) -> Query:
 def _korean_terms(text: str) -> Iterator[tuple[str, Role]]:
     runs = _RUN.findall(text)
     joined = "".join(runs)
-    yield from ((pair, Role.JOINT) for pair in map(add, joined, joined[1:]))
+    yield from ((pair, Role.JOINT) for pair in _pairs(joined))
     for run in runs:
         stem = _TAIL.sub("", run)
         if _COMMON.fullmatch(stem) or _COMMON.fullmatch(run) or _EVERYDAY.match(run):
@@ -141,7 +145,7 @@ def _korean_terms(text: str) -> Iterator[tuple[str, Role]]:
         if stem[1:]:
             yield _onset(run), Role.ONSET
         yield stem[0], Role.INITIAL if stem[1:] else Role.SHORT
-        yield from ((pair, Role.STEM) for pair in map(add, stem, stem[1:]))
+        yield from ((pair, Role.STEM) for pair in _pairs(stem))
 
 
 def _keywords(words: list[str]) -> Iterator[str]:

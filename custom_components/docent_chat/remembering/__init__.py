@@ -1,0 +1,1 @@
+"""Long-term memory, notes and the channel log."""
