@@ -90,7 +90,6 @@ def _device(folder: Path, failing: bool) -> Iterator[Finding]:
     yield _check("private_files", not any(mode & 0o077 for mode in modes))
     yield _check("no_damaged_files", not any(folder.glob("*.damaged-*")), Verdict.WARN)
     yield _check("disk_space", shutil.disk_usage(folder).free > LOW_DISK, Verdict.WARN)
-    yield Verdict.SKIP, f"core:{core_version}"
 
 
 def _canary(bot: Bot) -> Iterator[Finding]:
@@ -140,7 +139,8 @@ async def _self_test(call: Invocation) -> str:
         lines = _timed(partial(_MODES[mode][1], bot))
     worst = max((verdict for verdict, _ in lines), key=list(Verdict).index)
     title = call.say(_TITLE, mode=mode.upper(), verdict=worst)
-    return "\n".join([title, *(line for _, line in lines)])
+    about = [f"Home Assistant {core_version}"] if mode == "device" else []
+    return "\n".join([title, *(line for _, line in lines), *about])
 
 
 COMMANDS = (

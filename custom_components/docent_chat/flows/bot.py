@@ -56,9 +56,12 @@ async def async_bot_schema(hass: HomeAssistant) -> probatio.Schema:
     except SiteError:
         # Setting up the bot names the file and the line.
         personas = []
+    agents = set(hass.states.async_entity_ids(conversation.DOMAIN))
+    agents.discard(conversation.HOME_ASSISTANT_AGENT)
+    only = {"suggested_value": agents.pop()} if len(agents) == 1 else None
     several = TextSelector(TextSelectorConfig(multiple=True))
     fields: dict[Any, Any] = {
-        probatio.Required(CONF_AGENT): AGENT,
+        probatio.Required(CONF_AGENT, description=only): AGENT,
         probatio.Required(CONF_WAKE_WORDS, default=["헤이봇", "docent"]): several,
         probatio.Optional(CONF_ADMINS): several,
         probatio.Optional(CONF_BLOCKS): several,
