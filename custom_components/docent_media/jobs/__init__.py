@@ -1,0 +1,1 @@
+"""The one job runner that every skill uses."""
