@@ -31,7 +31,9 @@ from .const import (
 from .voice.transcription import metadata
 
 _COUNT = probatio.All(
-    selector.NumberSelector({"min": 1, "max": 1000, "mode": selector.NumberSelectorMode.BOX}),
+    selector.NumberSelector(
+        {"min": 1, "max": 1000, "mode": selector.NumberSelectorMode.BOX}
+    ),
     probatio.Coerce(int),
 )
 _DRAWS = "ai_task.AITaskEntityFeature.GENERATE_IMAGE"
@@ -66,7 +68,9 @@ def _errors(hass: HomeAssistant, answers: Mapping[str, Any]) -> dict[str, str]:
             errors[CONF_VIDEO_AGENT] = "no_video_model"
     if entity_id := answers.get(CONF_STT):
         entity = stt.async_get_speech_to_text_entity(hass, entity_id)
-        languages = [answers[CONF_LANGUAGE]] if CONF_LANGUAGE in answers else ["ko", "en"]
+        languages = (
+            [answers[CONF_LANGUAGE]] if CONF_LANGUAGE in answers else ["ko", "en"]
+        )
         if entity is None or not any(metadata(entity, each) for each in languages):
             errors[CONF_STT] = "cannot_listen"
     try:

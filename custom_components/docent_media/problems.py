@@ -61,7 +61,7 @@ class Problem(StrEnum):
     )
     NO_RECORDING = (
         "no_recording",
-        "음성(MP3, M4A, WAV, 음성메시지)에 답장하거나, 올린 뒤 30분 안에 요청해 주세요.",
+        "MP3, M4A, WAV, 음성메시지에 답장하거나, 올린 뒤 30분 안에 요청해 주세요.",
         "Reply to an MP3, M4A, WAV or voice note, or ask within 30 minutes of it.",
     )
     NO_TRANSCRIPT = (
@@ -126,7 +126,7 @@ class Problem(StrEnum):
     )
     UNGROUNDED = (
         "ungrounded",
-        "요약의 근거를 원문에서 확인할 수 없어서 보내지 않았어요. 재요약을 요청해 주세요.",
+        "요약의 근거가 원문에 없어서 보내지 않았어요. 재요약을 요청해 주세요.",
         "The summary did not cite the transcript, so I held it back. Try resummarize.",
     )
     NOT_A_VIDEO_LINK = (

@@ -29,8 +29,9 @@ _PARTICLE = re.compile(
 _VERB = re.compile(r"(?:니다|어요|아요|해요|네요|나요|[있없했하되][고어다]?|보여요?)$")
 _COMMON = frozenset(
     """
-    그 이 저 것 거 수 등 때 중 안 위 앞 뒤 옆 나 너 내 네 한 두 세 개 몇 색 쪽 왼쪽 오른쪽 가운데
-    오늘 내일 어제 지금 우리 여기 저기 사람 결과 분석 요약 내용 어디 무슨 어느 어떤 그리고 다음
+    그 이 저 것 거 수 등 때 중 안 위 앞 뒤 옆 나 너 내 네 한 두 세 개 몇 색 쪽
+    왼쪽 오른쪽 가운데 내용 어디 무슨 어느 어떤 그리고 다음
+    오늘 내일 어제 지금 우리 여기 저기 사람 결과 분석 요약
     the and are was were has have had for with from that this there their they them
     you your our its not but can could will would should does did what where which who
     when why how many much any all some one two about into out also just left right side

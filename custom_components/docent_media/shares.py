@@ -103,7 +103,9 @@ class Shares:
         if target := command.reply_to:
             # The platform comes first: its link is fresh.
             share = pick(await bridge.async_fetch(room_id, target))
-            share = share or await self._async_kept(room_id, kind, "message_id =", target)
+            share = share or await self._async_kept(
+                room_id, kind, "message_id =", target
+            )
             # Every message of a thread counts as a reply to its first.
             if share or target != command.thread_id:
                 return share

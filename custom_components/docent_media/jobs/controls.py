@@ -23,8 +23,8 @@ _STATES = {
         "Sending the result. {platform} may take some minutes to process it.",
     ),
     State.UNDELIVERED: Phrase(
-        "전송 확인이 늦어지고 있어요. 보이지 않으면 “{wake} {prefix} 재전송”을 입력하세요.",
-        "Delivery is not confirmed. If you cannot see it, say “{wake} {prefix} resend”.",
+        "전송 확인이 늦어지고 있어요. 안 보이면: {wake} {prefix} 재전송",
+        "Delivery is not confirmed. If you cannot see it, say: {wake} {prefix} resend",
     ),
     State.DONE: Phrase("결과를 보냈어요.", "The result was delivered."),
     State.FAILED: Phrase("실패했어요. {problem}", "It failed. {problem}"),

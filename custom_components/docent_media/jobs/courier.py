@@ -93,7 +93,10 @@ class Courier:
             job.message_ids[job.skipped :] = delivery.message_ids
         if delivery.status is Status.CONFIRMED:
             self._end(job, State.DONE, "")
-        elif int(number) != job.sends or delivery.status in (Status.QUEUED, Status.SENT):
+        elif int(number) != job.sends or delivery.status in (
+            Status.QUEUED,
+            Status.SENT,
+        ):
             return
         elif delivery.reason == "permission_changed":
             self._end(job, State.CANCELLED, delivery.reason)

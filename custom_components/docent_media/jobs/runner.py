@@ -140,7 +140,10 @@ class Runner:
         now = time.time()
         waiting = [job for job in self.ledger if job.state is State.UNDELIVERED]
         for job in waiting:
-            if job.changed + UNDELIVERED_LIFE < now or job in waiting[:-MAX_UNDELIVERED]:
+            if (
+                job.changed + UNDELIVERED_LIFE < now
+                or job in waiting[:-MAX_UNDELIVERED]
+            ):
                 self.end(job, State.FAILED, Problem.NOT_DELIVERED)
         self._drop([job for job in self.ledger if job.expires <= now])
         self._drop([job for job in self.ledger if job.state not in OPEN][:-MAX_JOBS])

@@ -132,7 +132,10 @@ class Analysis(Skill):
             source = restore(data["source"])
             await work.async_download(source, "posted", MAX_BYTES)
             await work.async_run(
-                "picture", source="posted", target="picture.jpg", claimed=_claimed(source)
+                "picture",
+                source="posted",
+                target="picture.jpg",
+                claimed=_claimed(source),
             )
         answer = await work.async_spend("answer", async_look)
         return [f"{task.heading(language)}\n{answer}"]

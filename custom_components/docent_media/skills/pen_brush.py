@@ -26,7 +26,9 @@ class PenBrush(Skill):
     prefix = topic = Phrase("펜브러쉬", "pen-brush")
     timeout = HOUR
     sends = Kind.VIDEO
-    started = Phrase("펜브러쉬 영상을 그리고 있어요.", "I am drawing your pen-brush video.")
+    started = Phrase(
+        "펜브러쉬 영상을 그리고 있어요.", "I am drawing your pen-brush video."
+    )
 
     @override
     def commands(self) -> Iterable[Command]:

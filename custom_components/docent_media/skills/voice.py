@@ -69,8 +69,18 @@ class Voice(Skill):
             arguments=ARGUMENTS,
         )
         for key, name, summary, run in (
-            (TRANSCRIPT, _TRANSCRIPT, Phrase("받아 적은 글", "the transcript"), self._all),
-            ("evidence", _EVIDENCE, Phrase("인용한 구간", "what was cited"), self._cited),
+            (
+                TRANSCRIPT,
+                _TRANSCRIPT,
+                Phrase("받아 적은 글", "the transcript"),
+                self._all,
+            ),
+            (
+                "evidence",
+                _EVIDENCE,
+                Phrase("인용한 구간", "what was cited"),
+                self._cited,
+            ),
         ):
             yield self.command(key, name, summary, run, arguments=[_PAGE])
 

@@ -59,7 +59,9 @@ class YouTube(Skill):
         yield self.command(
             "download",
             Phrase("유튜브 다운로드", "youtube download"),
-            Phrase("15분 이하의 공개 영상 받기", "post a public video of up to 15 minutes"),
+            Phrase(
+                "15분 이하의 공개 영상 받기", "post a public video of up to 15 minutes"
+            ),
             self._async_order,
             arguments=[Argument("link", Phrase("주소", "link"))],
             example=Phrase(example, example),

@@ -48,9 +48,7 @@ VIEWS = {
         8,
     ),
     "brief": View(Phrase("짧게", "brief"), "the gist", ("summary",), 3),
-    "detail": View(
-        Phrase("상세", "detail"), "a detailed account", tuple(SECTIONS), 20
-    ),
+    "detail": View(Phrase("상세", "detail"), "a detailed account", tuple(SECTIONS), 20),
     "actions": View(
         Phrase("액션", "actions"),
         "the action items, each with its owner and date only if they were spoken",

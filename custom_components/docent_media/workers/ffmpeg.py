@@ -39,8 +39,9 @@ def source(path: str, formats: str) -> tuple[str, ...]:
 
 
 def _start(*command: str | Path, **pipes: Any) -> subprocess.Popen[bytes]:
+    pipes.setdefault("stdin", subprocess.DEVNULL)
     try:
-        process = subprocess.Popen(command, **{"stdin": subprocess.DEVNULL} | pipes)
+        process = subprocess.Popen(command, **pipes)
     except FileNotFoundError as err:
         raise UnfitError("not_set_up", f"{command[0]} is not installed") from err
     _started.append(process)

@@ -5,6 +5,7 @@ from .cameras import Cameras
 from .discord import Discord
 from .foundation import Foundation
 from .kakao import Kakao
+from .media import Media
 from .model import Model
 from .robots import Robots
 from .tablets import Tablets
@@ -23,5 +24,5 @@ PARTS: tuple[type[Part], ...] = (
     #
     Discord,
     #
-    # media
+    Media,
 )

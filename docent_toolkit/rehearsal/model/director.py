@@ -11,7 +11,7 @@ import probatio
 
 from custom_components.docent.site.values import number
 
-from . import chat_script, visit_script
+from . import chat_script, media_script, visit_script
 from .script import Prompt, Reply, ToolCall
 
 MAX_KEPT = 1000
@@ -119,6 +119,8 @@ class Director:
             reply = self._replies.popleft()
         elif self._replies:
             reply = self._replies[0]
+        elif media_script.recognises(prompt):
+            reply = media_script.improvise(prompt)
         elif visit_script.recognises(prompt):
             reply = visit_script.improvise(prompt)
         else:

@@ -96,5 +96,7 @@ def illustration() -> Image.Image:
         easel.shape(colour, _ring(x, y, 54, 54, 6))
         easel.oval("#ffd34e", x, y, 20)
     place = _scaled((450, 1515))
-    easel.draw.text((place[0], place[1]), "Scripted picture", INK, None, "mm", font_size=130)
+    easel.draw.text(
+        (place[0], place[1]), "Scripted picture", INK, None, "mm", font_size=130
+    )
     return easel.image.reduce(_SHARPNESS)

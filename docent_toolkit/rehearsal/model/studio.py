@@ -7,25 +7,17 @@ from pathlib import Path
 import tempfile
 
 from aiohttp import web
-from PIL import Image, ImageDraw
+
+from .illustration import illustration
 
 # A job is still running when it is first asked about.
 POLLS = 2
-INK = "#202020"
 
 
 @cache
 def picture() -> bytes:
     """Return a PNG with dark outlines and flat colour."""
-    image = Image.new("RGB", (512, 512), "#fdf6e3")
-    draw = ImageDraw.Draw(image)
-    draw.ellipse((350, 50, 460, 160), fill="#f6c344", outline=INK, width=6)
-    draw.rectangle((130, 240, 350, 420), fill="#8ecae6", outline=INK, width=6)
-    draw.polygon(
-        ((100, 240), (240, 120), (380, 240)), fill="#e76f51", outline=INK, width=6
-    )
-    draw.text((256, 470), "Scripted picture", INK, anchor="mm", font_size=32)
-    image.save(png := BytesIO(), "PNG")
+    illustration().save(png := BytesIO(), "PNG")
     return png.getvalue()
 
 

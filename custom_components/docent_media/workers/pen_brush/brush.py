@@ -37,7 +37,7 @@ def plan(sheet: Sheet) -> Strokes:
 
 
 def _areas(sheet: Sheet) -> Labels:
-    """Number the areas of one colour in the order of painting. Bare paper is 0."""
+    """Return areas of one colour, numbered in the order of painting. Paper is 0."""
     colours = sheet.finished[::SCALE, ::SCALE]
     ink = ndimage.maximum_filter(sheet.ink, 3)[::SCALE, ::SCALE]
     bare = np.abs(colours.astype(np.int16) - sheet.paper).max(axis=2) <= BARE

@@ -53,7 +53,7 @@ def shoot(sheet: Sheet, pen: Strokes, brush: Strokes, target: str, limit: int) -
                 patch = Image.fromarray(kept)
                 x, y = place - tools.TIP - (left, top)
                 patch.paste(tool, (int(x), int(y)), tool)
-                under[:] = patch
+                under[:] = np.asarray(patch)
             encoder.stdin.write(page.data)
             under[:] = kept
 

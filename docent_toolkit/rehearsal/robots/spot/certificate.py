@@ -9,10 +9,11 @@ from cryptography.hazmat.primitives.asymmetric import ec
 NAME = "*.spot.robot"
 
 
-def self_signed() -> tuple[str, str]:
+def self_signed(*hosts: str) -> tuple[str, str]:
     """Return a new private key and its certificate, as PEM."""
     key, now = ec.generate_private_key(ec.SECP256R1()), datetime.now(UTC)
-    name = x509.Name([x509.NameAttribute(x509.NameOID.COMMON_NAME, NAME)])
+    names = [x509.DNSName(host) for host in hosts or (NAME,)]
+    name = x509.Name([x509.NameAttribute(x509.NameOID.COMMON_NAME, names[0].value)])
     certificate = (
         x509.CertificateBuilder(
             issuer_name=name,
@@ -22,7 +23,7 @@ def self_signed() -> tuple[str, str]:
             not_valid_before=now - timedelta(days=365),
             not_valid_after=now + timedelta(days=3650),
         )
-        .add_extension(x509.SubjectAlternativeName([x509.DNSName(NAME)]), False)
+        .add_extension(x509.SubjectAlternativeName(names), False)
         .sign(key, hashes.SHA256())
     )
     pem = serialization.Encoding.PEM

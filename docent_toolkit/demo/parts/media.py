@@ -1,0 +1,119 @@
+"""Chat's skills: a scripted studio, a scripted recogniser and a local video site."""
+
+import asyncio
+from collections.abc import Iterable
+import json
+from typing import override
+
+from aiohttp import web
+import probatio
+
+from ...cli import CommandError
+from ...rehearsal import HOST
+from ...rehearsal.model.dialect import MEDIA_MODEL
+from ...rehearsal.model.glm_api import GlmApi
+from ...rehearsal.recogniser import Recogniser
+from ...rehearsal.stage import read_body
+from ...rehearsal.video_site import VideoSite
+from ..scene import Part
+
+PATIENCE = 60
+
+_SPEECH = probatio.Schema(
+    {
+        probatio.Optional("replies", default=list): [probatio.Maybe(str)],
+        probatio.Optional("hang", default=False): bool,
+    }
+)
+_SITE = probatio.Schema({probatio.Required("hang"): bool})
+
+
+def _set(event: asyncio.Event, value: bool) -> None:
+    (event.set if value else event.clear)()
+
+
+class Media(Part):
+    """Images and video come from the rehearsal model, spoken to as GLM."""
+
+    @override
+    async def async_start(self) -> None:
+        state, stack = self.scene.state, self.scene.stack
+        self._recogniser = Recogniser()
+        self._site = VideoSite(state.folder / "videos")
+        for name, server in (("speech", self._recogniser), ("videos", self._site)):
+            await stack.enter_async_context(server.async_running(state.port(name)))
+        self._keep_media_inside()
+
+    def _keep_media_inside(self) -> None:
+        """In a container, core would put generated pictures in /media."""
+        config = self.scene.options.config
+        (media := config / "media").mkdir(exist_ok=True)
+        core = {"media_dirs": {"local": str(media.resolve())}}
+        (self.scene.state.folder / "core.yaml").write_text(json.dumps(core))
+        text = (file := config / "configuration.yaml").read_text()
+        if "homeassistant:" not in text:
+            file.write_text(f"{text}\nhomeassistant: !include rehearsal/core.yaml\n")
+
+    @override
+    def routes(self) -> Iterable[web.RouteDef]:
+        return [
+            web.put("/speech", self._put_speech),
+            web.get("/speech", self._get_speech),
+            web.put("/youtube", self._put_site),
+        ]
+
+    async def _put_speech(self, request: web.Request) -> web.Response:
+        body = await read_body(request, _SPEECH)
+        self._recogniser.replies.clear()
+        self._recogniser.replies.extend(body["replies"])
+        _set(self._recogniser.answering, not body["hang"])
+        return web.json_response({})
+
+    async def _get_speech(self, request: web.Request) -> web.Response:
+        heard = self._recogniser.heard
+        return web.json_response([{"language": a, "seconds": b} for a, b in heard])
+
+    async def _put_site(self, request: web.Request) -> web.Response:
+        _set(self._site.serving, not (await read_body(request, _SITE))["hang"])
+        return web.json_response({})
+
+    @override
+    async def async_configure(self) -> None:
+        flows, state = self.scene.flows, self.scene.state
+        studio = await flows.entry(
+            "agent/studio",
+            "docent_agents",
+            {
+                "provider": "glm",
+                "name": "Scripted studio",
+                "api_key": state.secret("model"),
+                "base_url": f"http://{HOST}:{state.port('model')}{GlmApi.base}",
+                "image_model": MEDIA_MODEL,
+                "video_model": MEDIA_MODEL,
+            },
+        )
+        speech = await flows.entry(
+            "speech", "wyoming", {"host": HOST, "port": self._recogniser.port}
+        )
+        site = {"proxy": self._site.proxy, "certificate": self._site.certificate}
+        answers = {
+            "image_task": await self._async_entity(studio, "docent_agents", "ai_task"),
+            "video_agent": await self._async_entity(
+                studio, "docent_agents", "conversation"
+            ),
+            "stt": await self._async_entity(speech, "wyoming", "stt"),
+            "youtube": site,
+        }
+        await flows.entry("media", "docent_media", answers)
+
+    async def _async_entity(self, entry_id: str, platform: str, domain: str) -> str:
+        home = self.scene.home
+        for _ in range(PATIENCE * 10):
+            for entity in await home.entities(platform, domain):
+                if (
+                    entity["config_entry_id"] == entry_id
+                    and await home.state(entity["entity_id"]) != "unavailable"
+                ):
+                    return str(entity["entity_id"])
+            await asyncio.sleep(0.1)
+        raise CommandError(f"{platform} has no working {domain} entity")
