@@ -47,9 +47,11 @@ def ending(attachment: Attachment) -> str:
 def usable(message: Message, kind: Kind) -> Attachment | None:
     """Return a message's first picture, or its first recording that we take."""
     for attachment in message.attachments:
-        if attachment.kind is kind and (
-            kind is not Kind.AUDIO or ending(attachment) in AUDIO_FORMATS
-        ):
+        # Platforms disagree on what an M4A is, so a recording's name decides.
+        if kind is Kind.AUDIO and (named := ending(attachment)):
+            if named in AUDIO_FORMATS:
+                return attachment
+        elif attachment.kind is kind:
             return attachment
     return None
 

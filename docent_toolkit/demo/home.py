@@ -69,6 +69,20 @@ class Home:
             and entry["entity_id"].startswith(f"{domain}.")
         ]
 
+    async def async_entity(self, entry_id: str, platform: str, domain: str) -> str:
+        """Return the id of an entry's entity in a domain, once it is available."""
+        for _ in range(PATIENCE * 10):
+            for entity in await self.entities(platform, domain):
+                # An entity has no state while its entry reloads.
+                with suppress(CommandError):
+                    if (
+                        entity["config_entry_id"] == entry_id
+                        and await self.state(entity["entity_id"]) != "unavailable"
+                    ):
+                        return str(entity["entity_id"])
+            await asyncio.sleep(0.1)
+        raise CommandError(f"{platform} has no working {domain} entity")
+
     async def async_onboard(self, password: str) -> None:
         """Create the owner and take a long-lived token."""
         await self._async_await("/api/onboarding", lambda _: True)

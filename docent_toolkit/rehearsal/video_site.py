@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass
 import os
 from pathlib import Path
@@ -39,14 +39,18 @@ VIDEOS = {
     "removed0000": Video(status="ERROR", reason="Video unavailable"),
     "livestream0": Video(live=True),
     "toolong0000": Video(seconds=16 * 60),
-    "truncated00": Video(truncated=True),
+    "truncated00": Video(seconds=6, truncated=True),
     "portrait000": Video(width=720, height=1280),
 }
 """Every other id is a short public video."""
 
 _TRACKS = {
     "video": {"itag": 136, "mimeType": 'video/mp4; codecs="avc1.4d401f"'},
-    "audio": {"itag": 140, "mimeType": 'audio/mp4; codecs="mp4a.40.2"', "audioQuality": "AUDIO_QUALITY_MEDIUM"},
+    "audio": {
+        "itag": 140,
+        "mimeType": 'audio/mp4; codecs="mp4a.40.2"',
+        "audioQuality": "AUDIO_QUALITY_MEDIUM",
+    },
 }
 
 
@@ -171,9 +175,22 @@ class VideoSite:
             if not path.exists():
                 ffmpeg = await asyncio.create_subprocess_exec(
                     *("ffmpeg", "-v", "error", "-nostdin", "-y", "-f", "lavfi", "-i"),
-                    *(*coding, "-t", str(video.seconds), "-movflags", "faststart", part),
+                    *(
+                        *coding,
+                        "-t",
+                        str(video.seconds),
+                        "-movflags",
+                        "faststart",
+                        part,
+                    ),
                 )
-                await ffmpeg.wait()
+                try:
+                    await ffmpeg.wait()
+                except asyncio.CancelledError:
+                    with suppress(ProcessLookupError):
+                        ffmpeg.kill()
+                    await ffmpeg.wait()
+                    raise
                 if video.truncated and picture:
                     os.truncate(part, part.stat().st_size // 2)
                 part.rename(path)

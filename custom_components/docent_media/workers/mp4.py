@@ -7,8 +7,13 @@ from . import UnfitError, ffmpeg, ladder
 FORMATS = "mov,matroska,mpegts"
 
 
-def run(source: str, target: str, limit: int, *, keep: bool = False) -> None:
-    """Encode by the ladder. With `keep`, a picture that already suits is copied."""
+def run(
+    source: str, target: str, limit: int, *, keep: bool = False, seconds: float = 0
+) -> None:
+    """Encode by the ladder. With `keep`, a picture that already suits is copied.
+
+    `seconds` is how long the picture should be, where more than the file says so.
+    """
     contents, limit = ffmpeg.probe(source, FORMATS), min(limit, ladder.HARD_LIMIT)
     if contents.video is None or not contents.seconds:
         raise UnfitError("damaged")
@@ -34,8 +39,8 @@ def run(source: str, target: str, limit: int, *, keep: bool = False) -> None:
         raise UnfitError("result_too_large")
     # FFmpeg ends well on a file that stops short.
     made = ffmpeg.probe(target, FORMATS).video
-    wanted = float(contents.video.get("duration", 0))
-    if made is None or float(made["duration"]) < 0.95 * wanted - 0.5:
+    wanted = seconds or float(contents.video.get("duration", 0))
+    if made is None or float(made["duration"]) < 0.95 * wanted - 1:
         raise UnfitError("damaged")
 
 

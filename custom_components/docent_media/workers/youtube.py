@@ -49,10 +49,11 @@ def run(video_id: str, target: str, limit: int, proxy: str, certificate: str) ->
         os.environ["SSL_CERT_FILE"] = "proxy.pem"
         options["compat_opts"] = {"no-certifi"}
     with YoutubeDL(options) as client:
-        mp4.run(_download(client, video_id, limit), target, limit)
+        path, seconds = _download(client, video_id, limit)
+    mp4.run(path, target, limit, seconds=seconds)
 
 
-def _download(client: YoutubeDL, video_id: str, limit: int) -> str:
+def _download(client: YoutubeDL, video_id: str, limit: int) -> tuple[str, float]:
     address = f"https://www.youtube.com/watch?v={video_id}"
     problem = "video_unavailable"
     try:
@@ -62,7 +63,7 @@ def _download(client: YoutubeDL, video_id: str, limit: int) -> str:
             raise UnfitError(problem)
         if video.get("live_status") in ("is_live", "is_upcoming", "post_live"):
             raise UnfitError("video_live")
-        if ladder.plan(video.get("duration") or 0, limit) is None:
+        if ladder.plan(seconds := video.get("duration") or 0, limit) is None:
             raise UnfitError("video_too_long")
         problem = "site_failed"
         (file,) = client.process_ie_result(video)["requested_downloads"]
@@ -71,4 +72,4 @@ def _download(client: YoutubeDL, video_id: str, limit: int) -> str:
         if isinstance(inner, RequestError) or not getattr(inner, "expected", False):
             problem = "site_failed"
         raise UnfitError(problem, _PRIVATE_PARTS.sub("", str(err))[:300]) from err
-    return str(file["filepath"])
+    return file["filepath"], seconds

@@ -8,7 +8,6 @@ from typing import override
 from aiohttp import web
 import probatio
 
-from ...cli import CommandError
 from ...rehearsal import HOST
 from ...rehearsal.model.dialect import MEDIA_MODEL
 from ...rehearsal.model.glm_api import GlmApi
@@ -16,8 +15,6 @@ from ...rehearsal.recogniser import Recogniser
 from ...rehearsal.stage import read_body
 from ...rehearsal.video_site import VideoSite
 from ..scene import Part
-
-PATIENCE = 60
 
 _SPEECH = probatio.Schema(
     {
@@ -95,25 +92,12 @@ class Media(Part):
         speech = await flows.entry(
             "speech", "wyoming", {"host": HOST, "port": self._recogniser.port}
         )
+        entity = self.scene.home.async_entity
         site = {"proxy": self._site.proxy, "certificate": self._site.certificate}
         answers = {
-            "image_task": await self._async_entity(studio, "docent_agents", "ai_task"),
-            "video_agent": await self._async_entity(
-                studio, "docent_agents", "conversation"
-            ),
-            "stt": await self._async_entity(speech, "wyoming", "stt"),
+            "image_task": await entity(studio, "docent_agents", "ai_task"),
+            "video_agent": await entity(studio, "docent_agents", "conversation"),
+            "stt": await entity(speech, "wyoming", "stt"),
             "youtube": site,
         }
         await flows.entry("media", "docent_media", answers)
-
-    async def _async_entity(self, entry_id: str, platform: str, domain: str) -> str:
-        home = self.scene.home
-        for _ in range(PATIENCE * 10):
-            for entity in await home.entities(platform, domain):
-                if (
-                    entity["config_entry_id"] == entry_id
-                    and await home.state(entity["entity_id"]) != "unavailable"
-                ):
-                    return str(entity["entity_id"])
-            await asyncio.sleep(0.1)
-        raise CommandError(f"{platform} has no working {domain} entity")

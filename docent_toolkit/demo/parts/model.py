@@ -1,6 +1,5 @@
 """The agent that serves tablets and chat: the scripted model, or Claude."""
 
-import asyncio
 from collections.abc import Iterable, Mapping
 import os
 from typing import Any, override
@@ -18,7 +17,6 @@ from ...rehearsal.stage import read_body
 from ..scene import Part, Scene
 
 KEY_VARIABLE = "ANTHROPIC_API_KEY"
-PATIENCE = 60
 
 
 class Model(Part):
@@ -66,14 +64,4 @@ class Model(Part):
             DOMAIN,
             {"provider": "claude", **self._answers},
         )
-        # The account reloads when it gains its agent.
-        for _ in range(PATIENCE * 10):
-            for entity in await scene.home.entities(DOMAIN, "conversation"):
-                if (
-                    entity["config_entry_id"] == entry_id
-                    and await scene.home.state(entity["entity_id"]) != "unavailable"
-                ):
-                    scene.agent_id = entity["entity_id"]
-                    return
-            await asyncio.sleep(0.1)
-        raise CommandError(f"{self._answers['name']} has no working agent")
+        scene.agent_id = await scene.home.async_entity(entry_id, DOMAIN, "conversation")
