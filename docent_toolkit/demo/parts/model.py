@@ -50,7 +50,8 @@ class Model(Part):
         return web.json_response({})
 
     async def _get(self, request: web.Request) -> web.Response:
-        return web.json_response(list(self._model.requests))
+        # An account tries its key with an empty body, which asks the model nothing.
+        return web.json_response(list(filter(None, self._model.requests)))
 
     @override
     def forms(self) -> Mapping[str, Mapping[str, Any]]:
