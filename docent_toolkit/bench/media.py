@@ -9,7 +9,7 @@ import tempfile
 import time
 from typing import Any
 
-import psutil
+import psutil  # type: ignore[import-untyped]
 
 from custom_components.docent_media.children import async_run_worker
 
