@@ -4,6 +4,11 @@ frontend:
 history:
 logbook:
 
+# One line of logfmt for each event of the console's tail, for Loki.
+logger:
+  logs:
+    custom_components.docent.events.tail: info
+
 recorder:
   purge_keep_days: 3
 

@@ -1,7 +1,6 @@
 """The venue's part of the console: tablets, checks, closing time and the event tail."""
 
 from collections.abc import Iterator
-from contextlib import suppress
 from functools import partial
 from typing import Any
 
@@ -86,23 +85,28 @@ def _checks(credentials: Credentials, hass: HomeAssistant) -> Iterator[Check]:
         problem = None if tablet.connections else "offline"
         enrolled = credentials.enrolled(tablet.id)
         yield Check(Topic.TABLETS, tablet.name, problem if enrolled else "not_enrolled")
-    if agent_id := venue.settings.agent_id:
-        agent = hass.states.get(agent_id)
+    if venue.settings.agent_id:
         problem = "model_down" if venue.adviser.model.down else None
-        problem = "rules_only" if venue.visits.rules_only else problem
-        yield Check(Topic.MODEL, agent.name if agent else agent_id, problem)
+        yield _model_check(venue, "rules_only" if venue.visits.rules_only else problem)
     if not async_get_watch(hass).listeners:
         yield Check(Topic.MODEL, venue.entry.title, "no_fallback")
 
 
-async def _async_probe(hass: HomeAssistant) -> None:
+def _model_check(venue: Venue, problem: str | None) -> Check:
+    agent = venue.hass.states.get(agent_id := venue.settings.agent_id or "")
+    return Check(Topic.MODEL, agent.name if agent else agent_id, problem)
+
+
+async def _async_probe(hass: HomeAssistant) -> Check | None:
     venue = async_loaded_venue(hass)
     if venue and venue.settings.agent_id and not venue.visits.rules_only:
-        # The model remembers a failure, and the check shows it.
-        with suppress(AskError):
+        try:
             await venue.adviser.model.async_ask(
                 PROBE, PROBE, urgency=Urgency.BACKGROUND
             )
+        except AskError:
+            return _model_check(venue, "model_down")
+    return None
 
 
 async def _async_end_visits(hass: HomeAssistant) -> None:

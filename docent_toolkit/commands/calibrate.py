@@ -3,6 +3,7 @@
 import argparse
 import asyncio
 from datetime import UTC, datetime
+from functools import partial
 import os
 from pathlib import Path
 import re
@@ -14,14 +15,16 @@ import numpy as np
 import probatio
 
 from custom_components.docent.site.document import SiteError
+from custom_components.docent.site.draft import inline
 from custom_components.docent.site.floor import load_floor
 from custom_components.docent.site.values import identifier
 from custom_components.docent_vision import calibration
 from custom_components.docent_vision.frigate.api import FrigateApi, FrigateError
 
 from ..cli import CommandError
+from ..upload import TOKEN, async_upload
 from ..vision import markers
-from ..vision.editing import Draft, inline
+from ..vision.editing import Draft
 from ..vision.fitting import Fit, fit_camera
 from ..vision.overlay import draw_overlay
 
@@ -63,6 +66,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--stretch", action="store_true", help="the photo has another shape, uncropped")
     add("--max-error", type=float, default=10, metavar="CM", help="for any one marker")
     add("--overlay", type=Path, help="the picture to write (CAMERA-overlay.jpg)")
+    add("--upload", metavar="URL", help=f"also to this Home Assistant, with {TOKEN}")
 
 
 def run(args: argparse.Namespace) -> int:
@@ -118,6 +122,10 @@ def _camera(args: argparse.Namespace) -> None:
         f"distortion {fit.optics.distortion:.3f}. "
         f"Wrote {draft.path}; check {overlay}."
     )
+    if args.upload:
+        change = partial(_save, key=key, fit=fit)
+        asyncio.run(async_upload(args.upload, calibration.FILE, HEADER, change))
+        print(f"Uploaded {key} to {args.upload}.")
 
 
 def _picture(args: argparse.Namespace, draft: Draft) -> tuple[MatLike, tuple[int, int]]:

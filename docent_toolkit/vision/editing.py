@@ -1,97 +1,15 @@
-"""Change a YAML file that a person also edits, keeping their comments and settings."""
+"""Save a change to a YAML file that a person also edits."""
 
-from collections.abc import Sequence
-import io
-from pathlib import Path
 import stat
-from typing import Any
 
-from ruamel.yaml import YAML
-from ruamel.yaml.comments import CommentedMap, CommentedSeq
-
-from custom_components.docent.site.document import Document, SiteError, read_text
+from custom_components.docent.site import draft
 from homeassistant.util.file import WriteError, write_utf8_file
 
 from ..cli import CommandError
 
 
-def inline(values: Sequence[Any]) -> CommentedSeq:
-    """Return a list that is written on one line."""
-    line = CommentedSeq(values)
-    line.fa.set_flow_style()
-    return line
-
-
-class Draft:
-    """A file's next version, and the keys in which it differs."""
-
-    def __init__(self, path: Path, header: str = "") -> None:
-        """Read the file. A new one starts with the header."""
-        self.path = path
-        self.changes: list[str] = []
-        self._yaml = YAML()
-        self._yaml.preserve_quotes, self._yaml.width = True, 4096
-        self._yaml.indent(mapping=2, sequence=4, offset=2)
-        # The document names the line of any fault.
-        self._document = Document.read(path) if path.exists() else Document(path, {})
-        if not isinstance(self._document.tree, dict):
-            raise self.error((), "expected `key: value` lines")
-        self._tree: Any = (
-            self._yaml.load(read_text(path)) if self._document.tree else None
-        )
-        if self._tree is None:
-            self._tree = CommentedMap()
-            if header:
-                self._tree.yaml_set_start_comment(header)
-
-    def get(self, *keys: str) -> Any:
-        """Return a value, or None."""
-        node = self._tree
-        for depth, key in enumerate(keys):
-            if node is None:
-                break
-            if not isinstance(node, dict):
-                raise self.error(keys[:depth], "expected `key: value` lines")
-            node = node.get(_spelt(node, key))
-        return node
-
-    def names(self, *keys: str) -> list[str]:
-        """Return a mapping's keys."""
-        self.get(*keys, "")
-        return [str(key) for key in self.get(*keys) or ()]
-
-    def put(self, *keys: str, value: Any) -> None:
-        """Set a value, or remove it if it is None."""
-        if self.get(*keys) == value:
-            return
-        node = self._tree
-        for key in keys[:-1]:
-            name = _spelt(node, key)
-            child = node.get(name)
-            inherited = name not in dict(node.non_merged_items())
-            # Others may share it through an anchor, and must not change with it.
-            if child is None or inherited or child.anchor.value:
-                child = node[name] = CommentedMap(child or {})
-            node = child
-        if value is None:
-            del node[_spelt(node, keys[-1])]
-        else:
-            node[_spelt(node, keys[-1])] = value
-        self.changes.append(".".join(keys))
-
-    def offer(self, *keys: str, value: Any) -> None:
-        """Set a value unless the user has."""
-        if self.get(*keys) is None:
-            self.put(*keys, value=value)
-
-    def error(self, keys: Sequence[str], cause: str) -> SiteError:
-        """Return an error at a value's line."""
-        return self._document.error(keys, cause)
-
-    def text(self) -> str:
-        """Return the file's content."""
-        self._yaml.dump(self._tree, content := io.StringIO())
-        return content.getvalue()
+class Draft(draft.Draft):
+    """A file's next version, which a command writes."""
 
     def save(self) -> None:
         """Replace the file in one step, if anything changed."""
@@ -105,8 +23,3 @@ class Draft:
             target.chmod(mode)
         except (OSError, WriteError) as err:
             raise CommandError(f"{self.path}: {err}") from err
-
-
-def _spelt(node: Any, key: str) -> Any:
-    """Return a key as the file has it, where `1` is a number."""
-    return key if key in node else next((k for k in node if str(k) == key), key)

@@ -8,13 +8,14 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 
 from custom_components.docent.site import floor
+from custom_components.docent.site.draft import inline
 from custom_components.docent.site.values import identifier
 from custom_components.docent_vision.calibration import Camera, Mode, load_site
 from custom_components.docent_vision.frigate.api import IMAGE_SETTINGS
 from custom_components.docent_vision.tracking.optics import Optics
 
 from ..cli import CommandError
-from .editing import Draft, inline
+from .editing import Draft
 from .frigate_zones import apply_edits, coordinates, read_coordinates, zone_names
 
 HEADER = """\

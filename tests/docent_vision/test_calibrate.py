@@ -13,6 +13,7 @@ from docent_toolkit.rehearsal import async_serve
 from docent_toolkit.rehearsal.frigate.api import FrigateApi
 from docent_toolkit.rehearsal.frigate.cameras import Cameras
 from docent_toolkit.vision import markers
+from homeassistant.setup import async_setup_component
 
 FOUR = {0: (1, 1), 1: (9, 1), 2: (9, 7), 3: (1, 7)}
 MANY = FOUR | {4: (5, 1), 5: (5, 4), 6: (5, 7), 7: (2, 4)}
@@ -117,6 +118,29 @@ async def test_frigates_latest_frame(site, optics, calibrate, loopback, monkeypa
     assert status == 0, out
     assert load_cameras(site)["cafe_cam"].name == "Cafe camera"
     assert 0 < worst_error(site, "cafe_cam", optics) < 0.02
+
+
+async def test_upload_adds_one_camera_to_the_running_site(
+    hass, site, optics, calibrate, hass_client, hass_access_token, monkeypatch, tmp_path
+):
+    assert await async_setup_component(hass, "docent", {})
+    url = str((await hass_client()).make_url("/"))
+    before, laptop = (site / FILE).read_text(), tmp_path / "laptop"
+    (laptop / "calibration").mkdir(parents=True)
+    for name in ("zones.yaml", markers.FILE):
+        (laptop / name).symlink_to(site / name)
+    words = photograph(optics, FOUR), FOUR, "--site", laptop, "--upload", url
+
+    monkeypatch.setenv("DOCENT_HA_TOKEN", "wrong")
+    status, out = await asyncio.to_thread(calibrate, *words)
+    assert (status, (site / FILE).read_text()) == (1, before)
+    assert "no administrator's token" in out
+
+    monkeypatch.setenv("DOCENT_HA_TOKEN", hass_access_token)
+    status, out = await asyncio.to_thread(calibrate, *words)
+    assert status == 0, out
+    assert (site / FILE).read_text().startswith(before)
+    assert worst_error(site, "new_cam", optics) < 0.02
 
 
 def test_sheets_have_a_page_for_each_marker(tmp_path):

@@ -47,8 +47,8 @@ class Duties:
 
     check: Callable[[HomeAssistant], Iterable[Check]]
     """Runs each second while a console is open, so it only reads what is known."""
-    probe: Step | None = None
-    """Finds out what can only be known by asking."""
+    probe: Callable[[HomeAssistant], Awaitable[Check | None]] | None = None
+    """Returns a problem that can only be found by asking."""
     end_visits: Step | None = None
     put_away: Step | None = None
     """Runs once every visit has ended and let go of its robots."""

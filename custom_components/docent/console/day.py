@@ -75,8 +75,10 @@ def describe_problem(check: Check, words: dict[str, str]) -> str:
 
 
 async def _async_probe(hass: HomeAssistant) -> list[Check]:
-    await asyncio.gather(*(d.probe(hass) for d in async_duties(hass) if d.probe))
-    return async_problems(hass)
+    found = await asyncio.gather(
+        *(d.probe(hass) for d in async_duties(hass) if d.probe)
+    )
+    return list(dict.fromkeys([*async_problems(hass), *filter(None, found)]))
 
 
 async def _check_readiness(call: ServiceCall) -> ServiceResponse:

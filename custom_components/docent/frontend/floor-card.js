@@ -18,10 +18,11 @@ const SHEET = await loadSheet(new URL("floor-card.css", import.meta.url));
 const FLOOR = "docent/floor";
 const PLAN = "docent/plan";
 const FINGER = 18;
+const MENU = 220;
 /** Above this many people, marks jump to their places, which costs far less to paint. */
 const GLIDING = 25;
 /** The height that the console's bars take from the window. */
-const CHROME = 360;
+const CHROME = 350;
 
 const layers = [];
 
@@ -105,7 +106,8 @@ class FloorCard extends Card {
           { role: "alert" },
           pill("alarm", this.t("stale", { seconds }), "lan-disconnect"),
         ),
-      choice ? this.#actions(choice) : this.#legend(),
+      choice && this.#actions(view, choice),
+      this.#legend(),
     );
   }
 
@@ -126,7 +128,10 @@ class FloorCard extends Card {
 
   #person(view, person) {
     const label = this.#label(person);
-    const keys = this.#keys(label ?? this.t(personKind(person)), { personId: person.id });
+    const keys = this.#keys(label ?? this.t(personKind(person)), {
+      personId: person.id,
+      at: person.at,
+    });
     return drawPerson(view, person, label, keys);
   }
 
@@ -141,30 +146,41 @@ class FloorCard extends Card {
     const at = view.metres(event);
     const away = (person) => Math.hypot(person.at[0] - at[0], person.at[1] - at[1]);
     const [person] = floor.people.toSorted((a, b) => away(a) - away(b));
-    this.choose(person && away(person) * view.scale < FINGER ? { personId: person.id } : { at });
+    const hit = person && away(person) * view.scale < FINGER;
+    this.choose({ at, personId: hit ? person.id : undefined });
   }
 
   /** Nothing is offered on stale data, where people are no longer where they seem. */
   #choice(plan, floor) {
     const person = floor.people.find(({ id }) => id === this.#chosen?.personId);
     const at = person?.at ?? this.#chosen?.at?.map((metres) => Math.round(metres * 10) / 10);
+    if (this.#chosen?.personId && !person) return null;
     if (!at || this.stale || !this.mayOperate) return null;
     const zone = plan.zones.find(({ corners }) => holds(corners, at));
     return { at, zone, person, robots: floor.robots };
   }
 
-  #actions(choice) {
+  /** Draw the choices beside what was tapped, on the side that has more room. */
+  #actions(view, choice) {
     const { at, zone, person } = choice;
     const buttons = layers.flatMap((layer) => layer.actions?.(this, choice) ?? []);
     const title = person && (this.#label(person) ?? this.t(personKind(person)));
     const where = at.map((metres) => metres.toFixed(1)).join(", ");
     const dismiss = { "aria-label": this.t("cancel"), onclick: () => this.choose() };
+    // It stays put while a person walks, so that its buttons can be hit.
+    const [x, y] = view.pixel(this.#chosen.at);
+    const left = Math.max(8, Math.min(x - MENU / 2, view.width - MENU - 8));
+    const side = y < view.height / 2 ? `top: ${y + 22}px` : `top: ${y - 22}px; translate: 0 -100%`;
     return h(
-      "div.foot.wrap",
-      { key: "actions" },
-      h("div.grow", {}, h("b", {}, title ?? zone?.name), h("p.soft", {}, where)),
+      "div.menu.stack",
+      { style: `width: ${MENU}px; left: ${left}px; ${side}` },
+      h(
+        "div.row",
+        {},
+        h("div.grow", {}, h("b", {}, title ?? zone?.name), h("p.soft", {}, where)),
+        h("button.round", dismiss, icon("close")),
+      ),
       buttons.length ? buttons : h("span.soft", {}, this.t("nothingToDo")),
-      h("button.round", dismiss, icon("close")),
     );
   }
 
@@ -172,7 +188,7 @@ class FloorCard extends Card {
     const entry = (kind) => h("span.legend", { class: kind }, this.t(kind));
     return h(
       "div.foot.wrap.soft",
-      { key: "legend" },
+      {},
       ["visitor", "bystander", "robot", "unseen"].map(entry),
       this.mayOperate && h("span.hint", {}, icon("gesture-tap"), this.t("tapHint")),
     );

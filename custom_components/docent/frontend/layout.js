@@ -1,5 +1,11 @@
 // Core's cards and views, as members put them into the dashboard.
 
+/** Core names entities in the server's language, which need not be this user's. */
+function entityName(hass, { entity_id, platform, translation_key }) {
+  const path = `component.${platform}.entity.${entity_id.split(".")[0]}.${translation_key}.name`;
+  return (hass.language !== hass.config.language && hass.localize(path)) || { type: "entity" };
+}
+
 /** Return a member's devices by name, each with its entities by translation key. */
 export function devicesOf(hass, platform) {
   const devices = new Map();
@@ -8,10 +14,11 @@ export function devicesOf(hass, platform) {
     if (!device) continue;
     if (!devices.has(device.id)) {
       const name = device.name_by_user ?? device.name;
-      devices.set(device.id, { ...device, name, entities: {}, shown: [] });
+      devices.set(device.id, { ...device, name, entities: {}, names: {}, shown: [] });
     }
-    const { entities, shown } = devices.get(device.id);
+    const { entities, names, shown } = devices.get(device.id);
     entities[entity.translation_key ?? entity.entity_id.split(".")[0]] = entity.entity_id;
+    names[entity.entity_id] = entityName(hass, entity);
     if (!entity.hidden) shown.push(entity.entity_id);
   }
   return [...devices.values()].sort((a, b) =>
@@ -37,7 +44,7 @@ export const section = (cards, columns = 1) => ({
 export function rows(device, ...domains) {
   const entities = device.shown
     .filter((id) => domains.includes(id.split(".")[0]))
-    .map((entity) => ({ entity, name: { type: "entity" } }));
+    .map((entity) => ({ entity, name: device.names[entity] }));
   return entities.length > 0 && { type: "entities", entities };
 }
 

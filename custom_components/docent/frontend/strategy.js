@@ -3,6 +3,7 @@
 // A member's module exports one function. It gets `{hass, role, t}` and returns any of:
 //   figures         [{entity, label}] for the status bar
 //   beside          cards for the column beside the floor plan
+//   aboveTail       cards for the next column, above the event tail
 //   live            further sections of the first view
 //   views           [{title, path, sections}]
 //   infrastructure  sections of that view
@@ -23,9 +24,9 @@ const custom = (name, more) => ({ type: `custom:docent-${name}-card`, ...more })
 
 // Agents have no cards of their own: core's show all that they have.
 function agentSections(hass) {
-  return devicesOf(hass, "docent_agents").flatMap(({ name, entities }) => {
+  return devicesOf(hass, "docent_agents").flatMap(({ name, entities, names }) => {
     const keys = ["requests", "failures", "latency", "tokens_today"];
-    const tiles = keys.map((key) => tile(entities[key], { name: { type: "entity" } }));
+    const tiles = keys.map((key) => tile(entities[key], { name: names[entities[key]] }));
     return tiles.some(Boolean) ? [section([heading(name, "creation"), tiles])] : [];
   });
 }
@@ -34,7 +35,8 @@ class DocentStrategy extends HTMLElement {
   static noEditor = true;
   static registryDependencies = ["entities", "devices", "language"];
 
-  static async generate(config, hass) {
+  static async generate(config, connected) {
+    const hass = { ...connected, localize: await connected.loadBackendTranslation("entity") };
     const t = (key, values) => translate(hass, key, values);
     const { role, data } = await hass.callWS({ type: "docent/console" });
     const shares = await Promise.all(
@@ -52,7 +54,8 @@ class DocentStrategy extends HTMLElement {
     const live = [
       data.has_plan && section([heading(t("floor"), "floor-plan"), custom("floor")], 2),
       beside.length > 0 && section(beside),
-      venue && section([heading(t("events"), "timeline-text"), custom("tail")]),
+      venue &&
+        section([...all("aboveTail"), heading(t("events"), "timeline-text"), custom("tail")]),
       ...all("live"),
       !shares.length && section([{ type: "markdown", content: t("empty") }]),
     ];

@@ -43,7 +43,7 @@ class TailCard extends Card {
     const words = { ...values };
     for (const name of CODED) if (name in words) words[name] = this.code(words[name]);
     const what = values.alert
-      ? this.shared(`alert_${values.alert}`, values.name)
+      ? this.t("tail.alert", { title: this.shared(`alert_${values.alert}`, values.name) })
       : this.t(`tail.${event}`, words);
     const why = [words.reason, "x" in words && `${words.x}, ${words.y}`, words.by].filter(Boolean);
     return h(

@@ -44,7 +44,6 @@ addText({
   closed: ["Closed", "폐장"],
   allWell: ["All checks pass", "모든 점검 정상"],
   toLookAt: ["{count} to look at", "확인할 항목 {count}개"],
-  people: ["People", "인원"],
   "role.viewer": ["View only", "보기 전용"],
   acknowledge: ["Acknowledge", "확인"],
   acknowledged: ["Acknowledged", "확인함"],
@@ -86,6 +85,7 @@ addText({
   "filter.robots": ["Robots", "로봇"],
   "filter.visits": ["Visits", "관람"],
   "filter.problems": ["Problems", "문제"],
+  "tail.alert": ["Alert: {title}", "알림: {title}"],
   "tail.opened": ["The day was opened", "개장했습니다"],
   "tail.closed": ["The day was closed", "폐장했습니다"],
 });

@@ -1,16 +1,14 @@
 """Write what was drawn in the editor into `zones.yaml`, and keep the rest as it is."""
 
 from collections.abc import Mapping
-import io
 from pathlib import Path
 from typing import Any
 
 import probatio
-from ruamel.yaml import YAML
-from ruamel.yaml.comments import CommentedSeq
 
 from . import floor, plan
-from .document import FORMAT_VERSION, Document
+from .document import FORMAT_VERSION
+from .draft import Draft, inline
 from .values import MAX_CORNERS, identifier, number, point
 
 MAX_SHAPES = 1000
@@ -44,56 +42,52 @@ DRAWING = probatio.Schema(
 def _written(value: Any) -> Any:
     """Return a value as someone would type it: lists on one line, and no `.0`."""
     if isinstance(value, list | tuple):
-        items = CommentedSeq(map(_written, value))
-        items.fa.set_flow_style()
-        return items
+        return inline([_written(item) for item in value])
     return int(value) if isinstance(value, float) and value.is_integer() else value
 
 
-def _dump(tree: Any) -> bytes:
-    writer = YAML()
-    writer.indent(mapping=2, sequence=4, offset=2)
-    writer.width = 4096
-    writer.dump(tree, written := io.BytesIO())
-    return written.getvalue()
+def _put_shape(draft: Draft, section: str, key: str, shape: Mapping[str, Any]) -> None:
+    """Write the values that differ from what the file says or implies."""
+    outline = "at" if section == "spots" else "polygon_world"
+    drawn = _written(shape.get("at") or shape["corners"])
+    implied = {"name": key, "yaw": 0}
+    stated = {
+        "name": shape["name"].strip() or key,
+        "yaw": _written(shape.get("yaw", 0)),
+    }
+    if isinstance(draft.get(section, key), list):
+        if stated == implied:
+            draft.put(section, key, value=drawn)
+            return
+        draft.put(section, key, value=None)
+    for field, value in stated.items():
+        if value != implied[field] or draft.get(section, key, field) is not None:
+            draft.put(section, key, field, value=value)
+    draft.put(section, key, outline, value=drawn)
 
 
-def _merge(section: Any, drawn: Mapping[str, Any], outline: str) -> None:
-    keys = {str(key): key for key in section}
-    for name in keys.keys() - drawn.keys():
-        del section[keys[name]]
-    for name, shape in drawn.items():
-        key = keys.get(name, name)
-        before = section.get(key, {})
-        short = isinstance(before, list)
-        fields = {outline: before} if short else before
-        implied = {"name": name, "yaw": 0}
-        wanted = {outline if k == "corners" else k: v for k, v in shape.items()}
-        wanted["name"] = shape["name"].strip() or name
-        for field, value in wanted.items():
-            if fields.get(field, implied.get(field)) != _written(value):
-                fields[field] = _written(value)
-        section[key] = fields[outline] if short and len(fields) == 1 else fields
-
-
-def placement(place: Mapping[str, Any]) -> bytes:
-    """Return the text of `plan.yaml`."""
-    written = {key: _written(value) for key, value in place.items()}
-    return _dump({"version": FORMAT_VERSION, **written})
+def placement(site: Path, place: Mapping[str, Any]) -> bytes:
+    """Return the text of `plan.yaml`. This blocks."""
+    draft = Draft(site / plan.FILE)
+    draft.offer("version", value=FORMAT_VERSION)
+    for key, value in place.items():
+        draft.put(key, value=_written(value))
+    return draft.text().encode()
 
 
 def files_of(site: Path, drawing: Mapping[str, Any]) -> dict[str, bytes | None]:
     """Return the files that hold a drawing, by name. This blocks."""
-    path = site / floor.FILE
-    tree = Document.read(path).tree if path.exists() else {"version": FORMAT_VERSION}
-    for name in ("zones", "keep_out", "exits", "spots"):
-        if drawing[name] or name == "zones":
-            tree[name] = tree.get(name) or {}
-            outline = "at" if name == "spots" else "polygon_world"
-            _merge(tree[name], drawing[name], outline)
-        elif tree.get(name):
-            del tree[name]
-    files: dict[str, bytes | None] = {floor.FILE: _dump(tree)}
+    draft = Draft(site / floor.FILE)
+    if not draft.names():
+        draft.put("version", value=FORMAT_VERSION)
+    for section in ("zones", "keep_out", "exits", "spots"):
+        if not drawing[section] and draft.names(section):
+            draft.put(section, value=None)
+        for key, shape in drawing[section].items():
+            _put_shape(draft, section, key, shape)
+        for key in set(draft.names(section)) - drawing[section].keys():
+            draft.put(section, key, value=None)
+    files: dict[str, bytes | None] = {floor.FILE: draft.text().encode()}
     if place := drawing.get("picture"):
-        files[plan.FILE] = placement(place)
+        files[plan.FILE] = placement(site, place)
     return files

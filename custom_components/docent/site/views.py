@@ -211,7 +211,7 @@ class PictureView(_SiteView):
         def files() -> Changes:
             if (self._site / plan.FILE).exists():
                 return {plan.PICTURE: picture}
-            place = drawing.placement({"at": (0, 0), "width": 20})
+            place = drawing.placement(self._site, {"at": (0, 0), "width": 20})
             return {plan.PICTURE: picture, plan.FILE: place}
 
         return await self._save(request, plan.PICTURE, files)

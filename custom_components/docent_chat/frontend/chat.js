@@ -23,7 +23,7 @@ export default async function share({ hass, role, t }) {
     section(
       [
         heading(bot.name, "forum"),
-        tile(bot.entities.enabled, { name: { type: "entity" }, ...look }),
+        tile(bot.entities.enabled, { name: bot.names[bot.entities.enabled], ...look }),
         room && tile(room.entities.room_text, { name: room.name, ...look }),
       ],
       2,

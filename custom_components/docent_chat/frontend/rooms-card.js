@@ -39,21 +39,25 @@ class RoomsCard extends Card {
     );
   }
 
-  #room({ id, name, shown }) {
+  #room({ id, name, names, shown }) {
     const switches = shown.filter((entity) => entity.startsWith("switch."));
     return h(
       "li.padded.stack",
       { key: id, "aria-label": name },
       h("h3", {}, name),
-      h("div.wrap", {}, switches.map(this.#switch, this)),
+      h(
+        "div.wrap",
+        {},
+        switches.map((entity) => this.#switch(entity, names[entity])),
+      ),
     );
   }
 
-  #switch(entity_id) {
+  #switch(entity_id, name) {
     const state = this.hass.states[entity_id];
     if (!state) return null;
     const on = state.state === "on";
-    const label = this.hass.formatEntityName(state, { type: "entity" });
+    const label = typeof name === "string" ? name : this.hass.formatEntityName(state, name);
     if (this.role !== "admin") return on && h("span.pill.accent", {}, label);
     const flip = () => this.act(on ? "switch.turn_off" : "switch.turn_on", { entity_id });
     const look = ["small", on && "accent"];

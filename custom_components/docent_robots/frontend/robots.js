@@ -28,7 +28,7 @@ const robotCard = ({ id }) => ({ type: "custom:docent-robot-card", device_id: id
 
 function robotSections(robot, role, t) {
   const { entities } = robot;
-  const look = { name: { type: "entity" }, grid_options: { columns: 12 } };
+  const look = (key) => ({ name: robot.names[entities[key]], grid_options: { columns: 12 } });
   const press = (key) => {
     const action = {
       action: "perform-action",
@@ -37,7 +37,7 @@ function robotSections(robot, role, t) {
       confirmation: { text: t(`ask.${key}`, { name: robot.name }) },
     };
     return tile(entities[key], {
-      ...look,
+      ...look(key),
       hide_state: true,
       tap_action: action,
       icon_tap_action: action,
@@ -45,7 +45,7 @@ function robotSections(robot, role, t) {
   };
   const toggle = { features: [{ type: "toggle" }], features_position: "inline" };
   const controls = [
-    tile(entities.in_service, { ...look, ...toggle }),
+    tile(entities.in_service, { ...look("in_service"), ...toggle }),
     ...["sit", "stand", "walk_home", "anchor", "take_control"].map(press),
   ];
   return [

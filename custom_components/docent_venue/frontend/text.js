@@ -3,6 +3,7 @@ import { addText } from "/docent/frontend/text.js";
 addText({
   visits: ["Visits", "관람"],
   refusedCalls: ["Refused calls", "거부된 호출"],
+  rulesOnly: ["Rules only", "규칙 전용"],
   director: ["Director", "연출"],
   cues: ["Incident cues", "돌발 상황 큐"],
   cueNeedsVisit: ["A cue needs a visit to play in.", "관람이 진행 중일 때 큐를 줄 수 있습니다."],

@@ -41,10 +41,9 @@ export default function share({ hass, role, t }) {
   const devices = devicesOf(hass, "docent_venue");
   const venue = devices.find(({ entities }) => entities.rules_only)?.entities ?? {};
   const tablets = devices.filter(({ entities }) => entities.connected);
-  const named = { name: { type: "entity" } };
   const toggle = { features: [{ type: "toggle" }], features_position: "inline" };
   const inert = { tap_action: { action: "none" }, icon_tap_action: { action: "none" } };
-  const wide = { ...named, grid_options: { columns: 12 } };
+  const wide = { name: t("rulesOnly"), grid_options: { columns: 12 } };
   const figures = [
     { entity: venue.visits, label: t("visits") },
     { entity: venue.model, label: t("topic.model") },
@@ -57,9 +56,8 @@ export default function share({ hass, role, t }) {
   };
   return {
     figures,
-    beside: [
-      heading(t("visits"), "tablet"),
-      { type: "custom:docent-visits-card" },
+    beside: [heading(t("visits"), "tablet"), { type: "custom:docent-visits-card" }],
+    aboveTail: [
       heading(t("director"), "movie-open"),
       tile(venue.rules_only, { ...wide, ...(role === "viewer" ? inert : toggle) }),
       role !== "viewer" && { type: "custom:docent-cues-card" },

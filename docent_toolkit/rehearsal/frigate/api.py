@@ -12,12 +12,15 @@ from aiohttp.typedefs import Handler
 from PIL import Image
 
 from .cameras import Cameras
+from .scenery import draw_scenery
 
 VERSION = "0.18.0-rehearsal"
 COOKIE = "frigate_token"
 # For this long, Frigate keeps serving a dead camera's last frame.
 RETRY_INTERVAL = 10.0
 SHADES = 64
+THUMBNAIL = 240
+"""A frame up to this tall is only looked at for change, so it is a cheap blank."""
 
 
 @lru_cache(maxsize=512)
@@ -57,6 +60,7 @@ class FrigateApi:
             },
         }
         self._cameras = {c.camera.frigate_name: c for c in cameras.all.values()}
+        self._floor = cameras.site.floor
         self._clock = clock
         self.app = web.Application(middlewares=[self._guard])
         self.app.add_routes(
@@ -106,4 +110,6 @@ class FrigateApi:
         failed = self._clock() - seen.frame_time > RETRY_INTERVAL
         shade = 0 if failed else 96 + seen.pictures % SHADES
         body = self.photos.get(name) or _picture(width * height // full, height, shade)
+        if height > THUMBNAIL and not failed and name not in self.photos:
+            body = draw_scenery(seen, self._floor, height)
         return web.Response(body=body, content_type="image/jpeg")
