@@ -116,9 +116,9 @@ services:
     <<: *service
     profiles: [monitoring]
     image: grafana/alloy:v1.10.0
-    command: [run, --disable-reporting, --config.format=promtail, /promtail.yaml]
+    command: [run, --disable-reporting, /config.alloy]
     volumes:
-      - ./monitoring/promtail.yaml:/promtail.yaml:ro
+      - ./monitoring/config.alloy:/config.alloy:ro
       - ./config:/config:ro
 
   grafana:
