@@ -46,6 +46,11 @@ class TrackedObject:
         """Return whether it has kept still for 10 s."""
         return self.motionless > STATIONARY_FRAMES
 
+    @property
+    def published_at(self) -> float:
+        """Return the time of the frame that its last event was about."""
+        return float(self._published["frame_time"])
+
     def detect(self, now: float, box: Box, zone: str | None) -> dict[str, Any] | None:
         """Take a frame's detection, and return the event that it causes."""
         before = self.zones, self.stationary, self.position_changes
@@ -70,10 +75,15 @@ class TrackedObject:
         if (
             stepped
             or before != (self.zones, self.stationary, self.position_changes)
-            or now - self._published["frame_time"] > HEARTBEAT
+            or now - self.published_at > HEARTBEAT
         ):
             return self._event("new" if self._published["false_positive"] else "update")
         return None
+
+    def repeat(self, now: float) -> dict[str, Any]:
+        """Return an event for a frame in which only its score or snapshot changed."""
+        self.frame_time = now
+        return self._event("update")
 
     def end(self, now: float) -> dict[str, Any] | None:
         """Return the last event, unless the object was never announced."""

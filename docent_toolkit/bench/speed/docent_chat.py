@@ -1,0 +1,115 @@
+"""Docent's side of the chat measures, and its share of what the platforms allow."""
+
+from collections.abc import Callable
+from typing import Any, override
+
+from custom_components.docent_chat.capabilities import TEXT
+
+from ...demo import parts
+from ...demo.chat import ChatPart
+from ...demo.flows import SUBENTRY_FLOWS
+from ...rehearsal.discord import BOT_ID
+from .chat import FIRST_ROOM, REMEMBERED_TURNS, ROOMS, Bot
+from .parts import CONCURRENT_CALLS, Agent
+from .report import Row, tell
+from .rig import OPTIONS_FLOWS, Rig
+
+LIMITS = {
+    "room_rate": 1_000_000,
+    "user_rate": 1_000_000,
+    "total_queue": 500,
+    "concurrency": CONCURRENT_CALLS,
+    "memory_turns": REMEMBERED_TURNS,
+}
+
+
+class _Announcing(list[Any]):
+    """Stands in for a simulator's list of what the bot has sent."""
+
+    def __init__(self, listener: Callable[[str, str], None]) -> None:
+        self._listener = listener
+
+    @override
+    def append(self, sent: Any) -> None:
+        super().append(sent)
+        self._listener(sent.room, sent.text)
+
+
+class Platform(ChatPart):
+    """A bridge's part, whose bot has its limits raised."""
+
+    call: str
+    """What a message starts with to address the bot."""
+
+    def listen(self, listener: Callable[[str, str], None]) -> None:
+        """Pass on the room and text of each message that the bot sends."""
+        raise NotImplementedError
+
+    async def async_open_rooms(self, count: int) -> None:
+        """List more rooms, and raise the bot's limits."""
+        flows = self.scene.flows
+        bot_id = await self._async_bot_of(self.scene.state.get(f"entry/{self.name}")["id"])
+        await flows.run(OPTIONS_FLOWS, {"handler": bot_id}, LIMITS)
+        for room in map(str, range(FIRST_ROOM, FIRST_ROOM + count)):
+            answers = {"room": room, "name": f"Room {room}", "allow": [TEXT.key]}
+            await flows.run(SUBENTRY_FLOWS, {"handler": [bot_id, "room"]}, answers)
+
+
+class Discord(Platform, parts.Discord):
+    """Discord, whose rate limits start off."""
+
+    call = f"<@{BOT_ID}>"
+
+    @override
+    def listen(self, listener: Callable[[str, str], None]) -> None:
+        self._discord.sent = _Announcing(listener)
+        self._discord.limited = False
+
+    def limit(self) -> float:
+        """Apply the real limits, and return the messages a second that they allow."""
+        self._discord.limited = True
+        channel, everywhere = self._discord.channel_limit, self._discord.global_limit
+        return min(
+            ROOMS * channel.limit / channel.window, everywhere.limit / everywhere.window
+        )
+
+
+class Kakao(Platform, parts.Kakao):
+    """Iris, at its default pace."""
+
+    call = "docent"
+
+    @override
+    def listen(self, listener: Callable[[str, str], None]) -> None:
+        self._phone.sent = _Announcing(listener)
+
+    def limit(self) -> float:
+        """Return the messages a second that Iris's pause between sends allows."""
+        return 1 / self._iris.send_interval
+
+
+class DocentBot(Bot):
+    """With confirmation, memory and the output filter, as by default."""
+
+    def __init__(self, rig: Rig, platform: Platform) -> None:
+        super().__init__(rig.core, rig.part(Agent).model)
+        self._platform = platform
+        platform.listen(self.heard)
+
+    @override
+    async def async_call(self, room: str, text: str) -> None:
+        said = {"room": room, "user": f"7{room}", "files": []}
+        await self._platform.async_say(said | {"text": f"{self._platform.call} {text}"})
+
+
+async def async_share_of_limit(
+    bot: DocentBot, name: str, allowed: float, messages: int
+) -> list[Row]:
+    """Return the throughput under a platform's own limits, with the rooms all busy."""
+    tell(f"Docent: {name}'s limits")
+    bot.model.begin()
+    rate = (await bot.async_load(messages, ROOMS)).per_second
+    return [
+        Row(f"Throughput under {name}'s limits (messages/s)", rate),
+        Row(f"Share of what {name} allows (%)", 100 * rate / allowed),
+    ]

@@ -1,0 +1,108 @@
+"""The demo's parts, with what a benchmark needs to watch and to drive."""
+
+import asyncio
+from collections.abc import Callable, Iterator
+import itertools
+import time
+from typing import Any, override
+
+import orjson
+
+from custom_components.docent_agents.const import (
+    CONF_CONCURRENT_CALLS,
+    DOMAIN as AGENTS,
+)
+
+from ...demo import parts
+from ...demo.parts.model import Model
+from ...demo.scene import Scene
+from ...rehearsal.model.server import DIALECTS
+from ...rehearsal.robots.spot.server import SpotSimulator
+from ...rehearsal.tablet import SimulatedTablet
+from .model import BenchModel
+from .rig import OPTIONS_FLOWS
+
+CONCURRENT_CALLS = 64
+BURST = 50
+
+
+class Agent(Model):
+    """The benchmark's model, as one of Docent's agents."""
+
+    def __init__(self, scene: Scene, provider: str = "claude") -> None:
+        super().__init__(scene)
+        self.model = self._model = BenchModel(scene.state.secret("model"))
+        self._provider = provider
+        self.url = ""
+
+    @override
+    async def async_start(self) -> None:
+        await super().async_start()
+        self.url = self._answers["base_url"]
+        self._answers["provider"] = self._provider
+        self._answers["base_url"] += DIALECTS[self._provider].base
+
+    @override
+    async def async_configure(self) -> None:
+        await super().async_configure()
+        (entry,) = await self.scene.home.command("config_entries/get", domain=AGENTS)
+        await self.scene.flows.run(
+            OPTIONS_FLOWS,
+            {"handler": entry["entry_id"]},
+            {CONF_CONCURRENT_CALLS: CONCURRENT_CALLS},
+        )
+        await super().async_configure()
+
+
+class Cameras(parts.Cameras):
+    """Can also report as fast as a Frigate whose scores keep changing."""
+
+    def burst(self, seconds: float) -> list[bytes]:
+        """Return 50 events about the people in view, from the last so many seconds."""
+        return list(itertools.islice(self._events(seconds), BURST))
+
+    def _events(self, seconds: float) -> Iterator[bytes]:
+        now = time.time()
+        found = [
+            tracked
+            for camera in self._frigate.cameras.all.values()
+            for tracked in camera.objects.values()
+            if tracked.path
+        ]
+        found.sort(key=lambda tracked: tracked.published_at)
+        rounds = -(-BURST // len(found))
+        for step in range(1, rounds + 1):
+            for tracked in found:
+                since = max(tracked.frame_time, now - seconds)
+                yield orjson.dumps(
+                    tracked.repeat(since + (now - since) / (rounds - step + 1))
+                )
+
+
+class Robots(parts.Robots):
+    """Tells when a stop has reached Spot."""
+
+    def on_stop(self, listener: Callable[[float], object]) -> None:
+        """Call a listener with the time at which each stop was read off the socket."""
+        loop, spot = asyncio.get_running_loop(), self._simulators["spot-01"]
+        assert isinstance(spot, SpotSimulator)
+        obey = spot.commands.robot_command
+
+        def note(request: Any) -> Any:
+            if request.command.full_body_command.HasField("stop_request"):
+                loop.call_soon_threadsafe(listener, time.time())
+            return obey(request)
+
+        spot.commands.robot_command = note  # type: ignore[method-assign]
+
+
+class Tablets(parts.Tablets):
+    """Hands out its tablets."""
+
+    async def async_welcome(self, count: int) -> dict[str, SimulatedTablet]:
+        """Start visits, and return each visitor's tablet by their name."""
+        tablets = dict(itertools.islice(self._tablets.items(), count))
+        for place, name in enumerate(tablets):
+            await self._async_visit(name, name)
+            self.scene.world.move(name, 1 + place % 3 * 3, 2 + place // 3 * 2.5)
+        return tablets
