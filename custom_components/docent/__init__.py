@@ -13,6 +13,7 @@ from .ask.attachments import async_clear_attachments
 from .ask.output_filter import async_follow_secrets_file
 from .const import DOMAIN
 from .dashboard import async_setup_dashboard
+from .events.broker import async_send_without_delay
 from .events.heartbeat import async_start_heartbeat
 from .install.members import async_remove_members, async_update_members
 from .metrics import MetricsView
@@ -31,6 +32,7 @@ async def async_setup(hass: HomeAssistant, config: ConfigType) -> bool:
         return False
     async_setup_reload(hass)
     hass.http.register_view(MetricsView)
+    async_send_without_delay(hass)
     async_start_heartbeat(hass)
     async_setup_editor(hass)
     await async_setup_dashboard(hass)

@@ -47,6 +47,7 @@ class ChatPart(Part):
 
     name: str
     domain: str
+    rooms: Mapping[str, str] = ROOMS
 
     def bridge_answers(self) -> Mapping[str, Any]:
         """Return the answers to the bridge's own config flow."""
@@ -96,7 +97,7 @@ class ChatPart(Part):
         if state.get(key := f"agent/{self.name}") not in (None, bot["agent"]):
             await flows.run(ENTRY_FLOWS, {"handler": DOMAIN, "entry_id": bot_id}, bot)
         state.set(key, bot["agent"])
-        for room, title in ROOMS.items():
+        for room, title in self.rooms.items():
             control = room == CONTROL_ROOM
             allow = [c.key for c in (TEXT, *((*SKILLS, FLOOR) if control else ()))]
             await flows.subentry(

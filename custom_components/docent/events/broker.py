@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import suppress
+import socket
 
 from homeassistant.components import mqtt
 from homeassistant.core import CALLBACK_TYPE, HomeAssistant, callback
@@ -20,6 +21,28 @@ def async_broker_configured(hass: HomeAssistant) -> bool:
 def async_broker_connected(hass: HomeAssistant) -> bool:
     """Return whether core is connected to a broker now."""
     return mqtt.DATA_MQTT in hass.data and mqtt.is_connected(hass)
+
+
+@callback
+def async_send_without_delay(hass: HomeAssistant) -> None:
+    """Turn Nagle's algorithm off on core's connection, now and after each reconnection.
+
+    With it on, whatever is published just after a QoS 1 message came or went waits
+    about 40 ms for the broker's delayed acknowledgement.
+    """
+
+    @callback
+    def on_status(connected: bool) -> None:
+        # Core has no setting for this. If its private client changes, or speaks over
+        # a websocket, messages only keep their delay.
+        if connected:
+            with suppress(AttributeError, KeyError, OSError):
+                link = hass.data[mqtt.DATA_MQTT].client._mqttc.socket()  # noqa: SLF001
+                if isinstance(link, socket.socket):
+                    link.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+
+    mqtt.async_subscribe_connection_status(hass, on_status)
+    on_status(async_broker_connected(hass))
 
 
 @callback

@@ -20,7 +20,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     """Declare the arguments."""
     parser.add_argument("--only", choices=["venue", "chat"])
     parser.add_argument(
-        "--json", action="store_true", help="print the measures that have a goal as JSON"
+        "--json",
+        action="store_true",
+        help="print the measures that have a goal as JSON",
     )
 
 
@@ -45,14 +47,16 @@ async def _async_venue() -> list[Row]:
 
 
 async def _async_chat(python: Path) -> list[Row]:
-    async with async_rig((partial(Agent, provider="compatible"), Discord, Kakao)) as rig:
+    async with async_rig(
+        (partial(Agent, provider="compatible"), Discord, Kakao)
+    ) as rig:
         discord, kakao = rig.part(Discord), rig.part(Kakao)
-        for platform in (discord, kakao):
-            await platform.async_open_rooms(chat.ROOMS)
         ours = await (bot := DocentBot(rig, discord)).async_measure("Docent")
         shares = [
             *await async_share_of_limit(bot, "Discord", discord.limit(), 500),
-            *await async_share_of_limit(DocentBot(rig, kakao), "Iris", kakao.limit(), 50),
+            *await async_share_of_limit(
+                DocentBot(rig, kakao), "Iris", kakao.limit(), 50
+            ),
         ]
     async with astrbot.async_astrbot(python) as peer:
         return chat.compare(ours, await peer.async_measure("AstrBot")) + shares

@@ -37,7 +37,14 @@ def install() -> Path:
         tell(f"Installing AstrBot {VERSION} into {folder}")
         for step in (
             ("venv", "--clear", "--no-project", "--python", sys.executable, folder),
-            ("pip", "install", "--python", folder, "--compile-bytecode", f"astrbot=={VERSION}"),
+            (
+                "pip",
+                "install",
+                "--python",
+                folder,
+                "--compile-bytecode",
+                f"astrbot=={VERSION}",
+            ),
         ):
             command = [sys.executable, "-m", "uv", "--no-config", *map(str, step)]
             if subprocess.run(command, check=False, stdout=sys.stderr).returncode:
@@ -74,7 +81,12 @@ def _settings(model_url: str, port: int) -> dict[str, Any]:
             }
         ],
         "provider": [
-            {"id": MODEL, "enable": True, "provider_source_id": "scripted", "model": MODEL}
+            {
+                "id": MODEL,
+                "enable": True,
+                "provider_source_id": "scripted",
+                "model": MODEL,
+            }
         ],
         "platform": [
             {

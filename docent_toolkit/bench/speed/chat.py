@@ -6,13 +6,14 @@ from dataclasses import dataclass
 from itertools import count
 import time
 
+from ...demo.chat import CONTROL_ROOM
 from ...demo.process import Server
 from .model import TICKET, BenchModel
 from .report import Row, median, percentile, tell
 from .rig import cpu_ms
 
 ROOMS = 50
-FIRST_ROOM = 2001
+FIRST_ROOM = int(CONTROL_ROOM)
 REMEMBERED_TURNS = 4
 PATIENCE = 60
 LINES = (
@@ -80,7 +81,9 @@ class Bot(ABC):
         seconds = time.perf_counter() - began
         # What a bot does after its reply counts too.
         await asyncio.sleep(0.5)
-        return Outcome(delays, messages / seconds, (cpu_ms(self.server) - cpu) / messages)
+        return Outcome(
+            delays, messages / seconds, (cpu_ms(self.server) - cpu) / messages
+        )
 
     async def async_measure(self, name: str) -> tuple[Outcome, Outcome, Outcome]:
         """Return the outcomes one at a time, all at once, and with a slow model."""
@@ -100,7 +103,12 @@ def compare(ours: tuple[Outcome, ...], peer: tuple[Outcome, ...]) -> list[Row]:
     slow, peer_slow = (percentile(side[2].delays, 95) for side in (ours, peer))
     cpu, peer_cpu = (side[1].cpu for side in (ours, peer))
     return [
-        Row("Message to reply, instant model, p50 (ms)", alone, peer_alone, peer_alone / 5),
+        Row(
+            "Message to reply, instant model, p50 (ms)",
+            alone,
+            peer_alone,
+            peer_alone / 5,
+        ),
         Row(
             "50 rooms at once, instant model (messages/s)",
             *(rate, peer_rate, peer_rate * 5),

@@ -3,11 +3,9 @@
 from collections.abc import Callable
 from typing import Any, override
 
-from custom_components.docent_chat.capabilities import TEXT
-
 from ...demo import parts
 from ...demo.chat import ChatPart
-from ...demo.flows import SUBENTRY_FLOWS
+from ...demo.scene import Scene
 from ...rehearsal.discord import BOT_ID
 from .chat import FIRST_ROOM, REMEMBERED_TURNS, ROOMS, Bot
 from .parts import CONCURRENT_CALLS, Agent
@@ -41,18 +39,21 @@ class Platform(ChatPart):
     call: str
     """What a message starts with to address the bot."""
 
+    def __init__(self, scene: Scene, rooms: int = ROOMS) -> None:
+        super().__init__(scene)
+        numbers = range(FIRST_ROOM, FIRST_ROOM + rooms)
+        self.rooms = {str(number): f"Room {number}" for number in numbers}
+
     def listen(self, listener: Callable[[str, str], None]) -> None:
         """Pass on the room and text of each message that the bot sends."""
         raise NotImplementedError
 
-    async def async_open_rooms(self, count: int) -> None:
-        """List more rooms, and raise the bot's limits."""
-        flows = self.scene.flows
-        bot_id = await self._async_bot_of(self.scene.state.get(f"entry/{self.name}")["id"])
-        await flows.run(OPTIONS_FLOWS, {"handler": bot_id}, LIMITS)
-        for room in map(str, range(FIRST_ROOM, FIRST_ROOM + count)):
-            answers = {"room": room, "name": f"Room {room}", "allow": [TEXT.key]}
-            await flows.run(SUBENTRY_FLOWS, {"handler": [bot_id, "room"]}, answers)
+    @override
+    async def async_configure(self) -> None:
+        await super().async_configure()
+        bridge = self.scene.state.get(f"entry/{self.name}")
+        bot_id = await self._async_bot_of(bridge["id"])
+        await self.scene.flows.run(OPTIONS_FLOWS, {"handler": bot_id}, LIMITS)
 
 
 class Discord(Platform, parts.Discord):

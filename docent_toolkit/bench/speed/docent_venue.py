@@ -34,7 +34,9 @@ PAUSE = (0.5, 1.5)
 class DocentVenue(Side):
     """The example venue, with visitors whom the cameras follow."""
 
-    def __init__(self, rig: Rig, wire: Wire, tablets: dict[str, SimulatedTablet]) -> None:
+    def __init__(
+        self, rig: Rig, wire: Wire, tablets: dict[str, SimulatedTablet]
+    ) -> None:
         super().__init__(rig, wire, rig.part(Agent).model)
         self.states: list[str] = []
         """What the model was told as visitors walked, for the peer to tell it too."""
@@ -143,6 +145,8 @@ async def async_docent_venue() -> AsyncIterator[DocentVenue]:
         async_rig((Foundation, Agent, Cameras, Robots, Tablets)) as rig,
         async_wire(rig.scene.broker, ENTER) as wire,
     ):
-        tablets = await rig.part(Tablets).async_welcome(VISITORS)
+        tablets = await rig.part(Tablets).async_welcome(
+            (1 + 3 * n, 3) for n in range(VISITORS)
+        )
         await async_until(lambda: all(LABELS[0] in t.options for t in tablets.values()))
         yield DocentVenue(rig, wire, tablets)

@@ -1,13 +1,14 @@
 """The demo's parts, with what a benchmark needs to watch and to drive."""
 
 import asyncio
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 import itertools
 import time
 from typing import Any, override
 
 import orjson
 
+from custom_components.docent.site.values import Point
 from custom_components.docent_agents.const import (
     CONF_CONCURRENT_CALLS,
     DOMAIN as AGENTS,
@@ -99,10 +100,11 @@ class Robots(parts.Robots):
 class Tablets(parts.Tablets):
     """Hands out its tablets."""
 
-    async def async_welcome(self, count: int) -> dict[str, SimulatedTablet]:
-        """Start visits, and return each visitor's tablet by their name."""
-        tablets = dict(itertools.islice(self._tablets.items(), count))
-        for place, name in enumerate(tablets):
+    async def async_welcome(
+        self, places: Iterable[Point]
+    ) -> dict[str, SimulatedTablet]:
+        """Start a visit for each place, and return the tablets by visitor."""
+        for name, place in zip(self._tablets, places, strict=True):
             await self._async_visit(name, name)
-            self.scene.world.move(name, 1 + place % 3 * 3, 2 + place // 3 * 2.5)
-        return tablets
+            self.scene.world.move(name, *place)
+        return self._tablets

@@ -53,7 +53,9 @@ def table(head: Sequence[str], lines: Iterable[Sequence[str]]) -> str:
     rows = [head, *lines]
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     rows.insert(1, ["-" * width for width in widths])
-    return "\n".join(f"| {' | '.join(map(str.ljust, row, widths))} |" for row in rows)
+    return "\n".join(
+        f"| {' | '.join(map(str.ljust, row, widths, strict=True))} |" for row in rows
+    )
 
 
 def comparison(rows: Iterable[Row]) -> str:

@@ -122,9 +122,13 @@ def _ms(seconds: list[float]) -> list[float]:
 def compare(ours: Figures, stock: Figures) -> list[Row]:
     """Return the venue's rows."""
 
-    def row(name: str, a: list[float], b: list[float], rank: int, goal: float | None) -> Row:
+    def row(
+        name: str, a: list[float], b: list[float], rank: int, goal: float | None
+    ) -> Row:
         which = "worst" if rank == 100 else f"p{rank}"
-        return Row(f"{name}, {which} (ms)", percentile(a, rank), percentile(b, rank), goal)
+        return Row(
+            f"{name}, {which} (ms)", percentile(a, rank), percentile(b, rank), goal
+        )
 
     walk = "Zone entry to options, paced model", ours.walked, stock.walked
     stop = "E-stop behind 50 Frigate events", ours.stops, stock.stops

@@ -10,7 +10,7 @@ import probatio
 
 from ...rehearsal import discord
 from ...rehearsal.stage import read_body, refusal
-from ..chat import ID, PATIENCE, ROOMS, ChatPart
+from ..chat import ID, PATIENCE, ChatPart
 
 _FAULTS = probatio.Schema(
     {probatio.Optional(name): bool for name in ("connected", "limited")}
@@ -37,7 +37,7 @@ class Discord(ChatPart):
         self._discord = discord.Discord(
             state.folder / "discord", state.secret("discord")
         )
-        for room, title in ROOMS.items():
+        for room, title in self.rooms.items():
             self._discord.servers.add_channel(room, title.lower().replace(" ", "-"))
         await self.scene.stack.enter_async_context(
             self._discord.async_running(state.port("discord"))

@@ -46,6 +46,12 @@ class Foundation(Part):
             country="KR",
             internal_url=home.url,
         )
+        await self.async_connect_broker()
+        await self.scene.flows.entry("docent", "docent", {})
+        self.scene.links["Dashboard"] = f"{home.url}/docent-console"
+
+    async def async_connect_broker(self) -> None:
+        """Give core its MQTT connection."""
         await self.scene.flows.entry(
             "mqtt",
             "mqtt",
@@ -58,5 +64,3 @@ class Foundation(Part):
                 },
             },
         )
-        await self.scene.flows.entry("docent", "docent", {})
-        self.scene.links["Dashboard"] = f"{home.url}/docent-console"

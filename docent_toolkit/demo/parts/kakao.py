@@ -11,7 +11,7 @@ from custom_components.docent.site.values import number
 
 from ...rehearsal.iris import Iris, Phone
 from ...rehearsal.stage import read_body
-from ..chat import ROOMS, ChatPart
+from ..chat import ChatPart
 
 _FAULTS = probatio.Schema(
     {probatio.Optional(name): bool for name in ("fork", "connected", "sending")}
@@ -30,7 +30,7 @@ class Kakao(ChatPart):
         state, stack = self.scene.state, self.scene.stack
         self._phone = Phone(state.folder / "kakao")
         stack.callback(self._phone.close)
-        for room, title in ROOMS.items():
+        for room, title in self.rooms.items():
             self._phone.name_room(room, title)
         self._iris = Iris(self._phone, token=state.secret("iris"))
         await stack.enter_async_context(self._iris.async_running(state.port("iris")))

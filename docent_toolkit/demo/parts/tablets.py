@@ -33,13 +33,13 @@ _TAP = probatio.Schema({probatio.Required("option"): str})
 class Tablets(Part):
     """Each simulated tablet shares its key with the page that the stage opens."""
 
-    def __init__(self, scene: Scene) -> None:
+    def __init__(self, scene: Scene, names: Iterable[str] = TABLETS) -> None:
         super().__init__(scene)
         self._tablets = {
             name: SimulatedTablet(
                 scene.home.http, scene.home.url, scene.state.get(f"key/{name}") or ""
             )
-            for name in TABLETS
+            for name in names
         }
         self._welcome_spot = asyncio.Lock()
 
@@ -59,7 +59,7 @@ class Tablets(Part):
         entry_id = await scene.flows.entry(
             "venue", DOMAIN, {"agent_id": scene.agent_id}
         )
-        for name in TABLETS:
+        for name in self._tablets:
             answers = {"tablet_id": name, "name": name.replace("-", " ").capitalize()}
             await scene.flows.subentry(name, entry_id, "tablet", answers)
             await self._async_known(name)
