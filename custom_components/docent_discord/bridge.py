@@ -132,17 +132,23 @@ class DiscordBridge(Bridge):
     @override
     @asynccontextmanager
     async def typing(self, room_id: str) -> AsyncIterator[None]:
+        async def async_type() -> None:
+            with suppress(*UNREACHABLE):
+                await self.api.get_partial_messageable(int(room_id)).typing()
+
         async def async_show() -> None:
             # A quick answer needs no indicator, and never waits for one.
             await asyncio.sleep(TYPING_AFTER)
-            with suppress(*UNREACHABLE):
-                while True:
-                    await self.api.get_partial_messageable(int(room_id)).typing()
-                    await asyncio.sleep(TYPING_EVERY)
+            while True:
+                # discord.py never lifts a global rate limit, and sends nothing more,
+                # if the request that met it is cancelled.
+                await asyncio.shield(spawn(async_type()))
+                await asyncio.sleep(TYPING_EVERY)
 
-        task = self._entry.async_create_background_task(
-            self._hass, async_show(), DOMAIN
+        spawn = partial(
+            self._entry.async_create_background_task, self._hass, name=DOMAIN
         )
+        task: asyncio.Task[None] = spawn(async_show())
         try:
             yield
         finally:
