@@ -165,7 +165,7 @@ async def async_astrbot(python: Path) -> AsyncIterator[AstrBot]:
             "PYTHONUTF8": "1",
             "ASTRBOT_DISABLE_METRICS": "1",
         }
-        command = [python, "-P", LAUNCHER]
+        command = (python, "-P", LAUNCHER)
         server = Server("AstrBot", command, port, root / "astrbot.log", env)
         stack.push_async_callback(server.async_stop)
         await server.async_start()

@@ -140,7 +140,8 @@ def compare(ours: Figures, stock: Figures) -> list[Row]:
         *(
             row(
                 f"Last token to options, as the {'first' if first else 'last'} call",
-                *(side.after_last_token[first] for side in (ours, stock)),
+                ours.after_last_token[first],
+                stock.after_last_token[first],
                 rank=100,
                 goal=50,
             )
