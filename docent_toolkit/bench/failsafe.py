@@ -68,22 +68,31 @@ class Venue:
             bodies = await self.stage("GET", "/robots")
             if all(bodies[key]["speed"] >= top for key, (_, top) in LANES.items()):
                 return
-            if now - sent > 6:
+            if now - sent > 10:
                 sent = now
                 with suppress(CommandError, aiohttp.ClientError, TypeError):
                     await self._send(bodies)
             await asyncio.sleep(POLL)
-        raise CommandError("the robots did not set off again")
+        states = await self._home.request("GET", "/api/states")
+        told = {
+            state["entity_id"]: state["attributes"].get("reason") or state["state"]
+            for state in states
+            if state["entity_id"].endswith(("_faults", "_held_up_by", "_command"))
+        }
+        raise CommandError(f"the robots did not set off again: {told}")
+
+    @property
+    def _home(self) -> Home:
+        return Home(self.http, self.ready["ha"], self.ready["token"])
 
     async def _send(self, bodies: Any) -> None:
-        home = Home(self.http, self.ready["ha"], self.ready["token"])
         for key, (y, _) in LANES.items():
             x = max(LANE_ENDS, key=lambda end: abs(end - bodies[key]["x"]))
             for order in (
                 {"capability": "stop"},
                 {"capability": "goto", "x": x, "y": y},
             ):
-                await home.action(
+                await self._home.action(
                     f"{DOMAIN}.command", answer=False, robot_id=key, **order
                 )
 

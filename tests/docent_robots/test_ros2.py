@@ -1,6 +1,7 @@
 """What is particular to ROS 2: the deadman, rosbridge's habits, and routines."""
 
 import ast
+import asyncio
 import json
 import math
 from pathlib import Path
@@ -8,6 +9,10 @@ from pathlib import Path
 import pytest
 
 from custom_components.docent_robots.drivers.ros2 import deadman_node, helm
+from custom_components.docent_robots.drivers.ros2.feed import Feed
+from custom_components.docent_robots.registry import load_registry
+from docent_toolkit.rehearsal.robots.chassis import Chassis
+from docent_toolkit.rehearsal.robots.ros2.graph import Graph
 from tests.waiting import eventually
 
 from .fixtures import ROS
@@ -53,6 +58,26 @@ async def test_a_stop_before_acceptance_leaves_no_goal_behind(home):
     await eventually(lambda: robot.graph.goals, pause=0.005)
     await home.act("estop")
     await eventually(lambda: robot.body().speed == 0 and not robot.graph.goals)
+
+
+async def test_a_backlog_of_odometry_is_dated_by_its_stamps(site):
+    spec, told = load_registry(site).robots[ROS], []
+    graph = Graph(Chassis(spec))
+
+    class Backlog:
+        async def subscribe(self, *_):
+            pass
+
+        async def messages(self):
+            yield {"topic": "/docent/status", "msg": graph.read("/docent/status")}
+            for nanoseconds, delay in ((0, 0), (10**6, 0.3)):
+                await asyncio.sleep(delay)
+                odometry = graph.read("/odom")
+                odometry["header"]["stamp"] = {"sec": 5, "nanosec": nanoseconds}
+                yield {"topic": "/odom", "msg": odometry}
+
+    await Feed(spec, told.append).follow(Backlog())
+    assert told[1].at - told[0].at == pytest.approx(0.001, abs=0.0002)
 
 
 class Node:

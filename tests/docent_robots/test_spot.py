@@ -6,6 +6,7 @@ from bosdyn.client.estop import EstopEndpoint
 import pytest
 
 from custom_components.docent_robots.drivers.spot import driver
+from custom_components.docent_robots.drivers.spot.routines import Routines
 from custom_components.docent_robots.drivers.spot.session import Session
 from tests.waiting import eventually
 
@@ -120,3 +121,14 @@ async def test_it_offers_no_sound_without_a_spot_cam(home):
     await home.anchor(SPOT)
     assert "sound" not in home.view(SPOT).capabilities
     assert await home.run(SPOT, "sound", name="chime") == "rejected/unsupported"
+
+
+async def test_a_state_that_was_held_up_is_dated_by_its_request(home):
+    spot = await home.simulate(SPOT)
+    session = await asyncio.to_thread(Session, spot.settings)
+    home.stack.push_async_callback(asyncio.to_thread, session.close)
+    await asyncio.to_thread(session.log_in)
+    routines = Routines(session, None, lambda start: start().result())
+    await asyncio.to_thread(routines.read_state)
+    taken = spot.machine.local(routines.state.kinematic_state.acquisition_timestamp)
+    assert routines.asked_at < taken < routines.heard_at

@@ -51,7 +51,7 @@ class Telemetry:
     """What the robot last said of itself."""
 
     at: float
-    """When, on the monotonic clock."""
+    """When it was measured, on the monotonic clock: not when a backlog arrived."""
     epoch: str | None
     """Changes whenever the robot's frame starts anew. None when that is unknown."""
     pose: Pose

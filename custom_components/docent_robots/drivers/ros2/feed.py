@@ -16,6 +16,8 @@ from .bridge import Bridge
 
 DEADMAN_SILENT = 1.0
 LEFT_DOCK = 0.1
+CLOCK_SLIP = 0.1
+"""The share by which the robot's clock may run slow."""
 CHARGING = (1, 4)
 """BatteryState's "charging" and "full"."""
 MALFORMED = (LookupError, TypeError, ValueError)
@@ -36,6 +38,7 @@ class Feed:
         """The deadman's clock less ours, short by the link's delay."""
         self.docked_at: Pose | None = None
         self._stamp = self._stamp_at_status = math.nan
+        self._offset = 0.0
         self._battery: float | None = None
         self._charging = False
 
@@ -73,6 +76,7 @@ class Feed:
         x, y, z, w = (float(turn[axis]) for axis in "xyzw")
         yaw = math.atan2(2 * (w * z + x * y), 1 - 2 * (y * y + z * z))
         self.pose = Pose(float(place["x"]), float(place["y"]), yaw)
+        measured = self._date(stamp)
         self.frame, self._stamp = str(header["frame_id"]), stamp
         if math.isnan(self._stamp_at_status):
             self._stamp_at_status = stamp
@@ -85,7 +89,7 @@ class Feed:
         docked = self.docked_at or (self._charging and self._spec.dock)
         self._publish(
             Telemetry(
-                at=time.monotonic(),
+                at=measured,
                 epoch=self.session,
                 pose=self.pose,
                 speed=math.hypot(twist["linear"]["x"], twist["linear"]["y"]),
@@ -97,6 +101,14 @@ class Feed:
                 faults=frozenset([Reason.DEADMAN_SILENT] if silent else []),
             )
         )
+
+    def _date(self, stamp: float) -> float:
+        """Return a stamp on our clock, by the quickest that messages have arrived."""
+        offset = time.monotonic() - stamp
+        if stamp > self._stamp:
+            offset = min(offset, self._offset + CLOCK_SLIP * (stamp - self._stamp))
+        self._offset = offset
+        return stamp + offset
 
     def leave_dock(self) -> None:
         """Note that it has undocked, which the battery would tell only later."""

@@ -257,7 +257,7 @@ class SpotDriver:
             read.speeds(state),
         )
         self.telemetry = Telemetry(
-            at=self._routines.heard_at,
+            at=self._routines.asked_at,
             epoch=self._lease.epoch,
             pose=read.pose(state, self._routines.twist * (stance is Stance.STANDING)),
             speed=speed,

@@ -39,7 +39,9 @@ class Routines:
     send: Callable[[Callable[[], Any]], Any]
     """Starts a call that moves the robot, unless halted, and awaits the answer."""
     state: Any = None
+    asked_at: float = 0.0
     heard_at: float = 0.0
+    """The state was taken between these two times."""
     twist: float = 0.0
     """How far the body was last told to turn over the feet."""
     grant: Grant | None = None
@@ -156,10 +158,11 @@ class Routines:
 
     def read_state(self) -> Any:
         """Fetch the robot's state. One that has not advanced is no news."""
+        asked_at = time.monotonic()
         state = self.session.client("robot-state").get_robot_state(timeout=RPC_TIMEOUT)
         if self.state is None or (
             state.kinematic_state.acquisition_timestamp
             != self.state.kinematic_state.acquisition_timestamp
         ):
-            self.state, self.heard_at = state, time.monotonic()
+            self.state, self.asked_at, self.heard_at = state, asked_at, time.monotonic()
         return self.state
