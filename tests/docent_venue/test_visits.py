@@ -8,6 +8,7 @@ from pytest_homeassistant_custom_component.common import async_fire_time_changed
 
 from custom_components.docent.contracts.diaries import DIARIES
 from custom_components.docent_venue.diaries import MAX_LENGTH
+from homeassistant.config_entries import ConfigEntryDisabler
 from homeassistant.util import dt as dt_util
 from homeassistant.util.ulid import ulid_to_bytes
 from tests.waiting import eventually
@@ -192,6 +193,22 @@ async def test_a_diary_can_be_erased_too(hall, hass_storage):
     await eventually(lambda: hass_storage.get(SHELF, {}).get("data"))
     await tablet.async_request("erase")
     await eventually(lambda: hass_storage[SHELF]["data"] == {})
+
+
+async def test_an_operators_button_ends_a_visit_and_then_clears_its_diary(hass, hall):
+    tablet, button = await hall.visit(), {"entity_id": "button.tablet_01_end_visit"}
+    await hass.services.async_call("button", "press", button, blocking=True)
+    await reads(tablet, "It was a good day.")
+    await hass.services.async_call("button", "press", button, blocking=True)
+    await tablet.async_until(lambda: tablet.screen["view"] == "welcome")
+
+
+async def test_disabling_the_venue_ends_its_visits(hass, hall, hass_storage):
+    await hall.visit(zone="cafe")
+    await hass.config_entries.async_set_disabled_by(
+        hall.entry.entry_id, ConfigEntryDisabler.USER
+    )
+    assert hass_storage[VISITS]["data"]["visits"] == []
 
 
 async def test_removing_the_venue_leaves_nothing(hass, hall, hass_storage):

@@ -1,14 +1,14 @@
 """Three visitors finish the journey at once, in real browsers."""
 
 import asyncio
-from contextlib import AsyncExitStack
+from contextlib import AsyncExitStack, suppress
 from dataclasses import dataclass
 import json
 import math
 import os
 import signal
-from unittest.mock import patch
 
+import cv2
 import numpy as np
 from playwright.async_api import expect
 import pytest
@@ -18,10 +18,6 @@ from tests.waiting import eventually
 
 from .tablet import IPAD, TabletPage
 from .wifi import ADDRESS, Wifi, run_wifi
-
-# OpenCV changes the library path, which the demo would inherit.
-with patch.dict(os.environ):
-    import cv2
 
 SCRIPTED = "[Scripted model]"
 MARKER = "zebra-7731-marker"
@@ -118,6 +114,17 @@ async def take_diary_home(tablet):
     assert MARKER not in stored + await tablet.page.content()
 
 
+def files_with_the_marker(demo):
+    contents = {}
+    for path in demo.state.rglob("*"):
+        # Home Assistant is running, and replaces its files as it pleases.
+        with suppress(FileNotFoundError):
+            if path.is_file():
+                contents[path.name] = contents.get(path.name, b"") + path.read_bytes()
+    assert {"home-assistant_v2.db", "core.log"} <= contents.keys()
+    return [name for name, content in contents.items() if MARKER.encode() in content]
+
+
 async def journey(visitors, scripted, stop_signal):
     demo, (first, second, third) = visitors[0].demo, visitors
 
@@ -171,13 +178,12 @@ async def test_the_journey_with_and_without_the_model(demo, browser, speed):
         visitors = [await hand_out(demo, browser, stack, n, speed) for n in range(3)]
         during = await journey(visitors, True, signal.SIGTERM)
         assert MARKER in json.dumps(during)
+        assert files_with_the_marker(demo) == []
         await demo.stage("PUT", "/model", {"replies": [{"status": 500}]})
         await journey(visitors, False, signal.SIGKILL)
 
     later = (await demo.stage("GET", "/model"))[len(during) :]
     assert later
     assert MARKER not in json.dumps(later)
-    files = [path for path in demo.state.rglob("*") if path.is_file()]
-    assert any(path.suffix == ".db" for path in files)
-    assert [path for path in files if MARKER.encode() in path.read_bytes()] == []
+    assert files_with_the_marker(demo) == []
     assert demo.complaints() == []
