@@ -137,6 +137,10 @@ export function drawPlan(view, plan, url, note = () => null) {
       const [x, y] = labelAt(view, zone.corners);
       return h("text.name", { x, y }, zone.name, h("tspan", { dx: 8 }, note(zone)));
     }),
+    [...plan.exits, ...plan.keep_out].map(({ name, corners }) => {
+      const [x, y] = view.pixel(centre(corners));
+      return h("text", { x, y: y + 4, "text-anchor": "middle" }, name);
+    }),
     plan.spots.map((spot) =>
       h(
         "g.spot",

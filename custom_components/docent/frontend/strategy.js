@@ -4,7 +4,6 @@
 //   figures         [{entity, label}] for the status bar
 //   beside          cards for the column beside the floor plan
 //   aboveTail       cards for the next column, above the event tail
-//   live            further sections of the first view
 //   views           [{title, path, sections}]
 //   infrastructure  sections of that view
 //   footer          a card that stays on screen in every view
@@ -47,7 +46,8 @@ class DocentStrategy extends HTMLElement {
     const all = (part) => shares.flatMap((share) => share[part] ?? []).filter(Boolean);
     const [footer] = all("footer");
     const beside = all("beside");
-    const venue = data.has_plan || beside.length > 0;
+    // A site that only has a chat bot has no day to open, and no floor to tell of.
+    const venue = data.has_plan || all("figures").length > 0;
     const status = section([custom("status", { figures: all("figures"), venue })], COLUMNS);
     const miniature = (config.infrastructure ?? []).map((entity) => tile(entity));
 
@@ -56,7 +56,6 @@ class DocentStrategy extends HTMLElement {
       beside.length > 0 && section(beside),
       venue &&
         section([...all("aboveTail"), heading(t("events"), "timeline-text"), custom("tail")]),
-      ...all("live"),
       !shares.length && section([{ type: "markdown", content: t("empty") }]),
     ];
     const infrastructure = [

@@ -18,17 +18,15 @@ export default async function share({ hass, role, t }) {
   const bots = (await read(hass, "docent_chat/bots"))
     .map((bot) => ({ bot: devices.get(bot.device_id), room: devices.get(bot.control_room) }))
     .filter(({ bot }) => bot);
-  const look = { icon_tap_action: { action: "more-info" } };
-  const live = bots.map(({ bot, room }) =>
-    section(
-      [
-        heading(bot.name, "forum"),
-        tile(bot.entities.enabled, { name: bot.names[bot.entities.enabled], ...look }),
-        room && tile(room.entities.room_text, { name: room.name, ...look }),
-      ],
-      2,
-    ),
-  );
+  const look = { color: "primary", icon_tap_action: { action: "more-info" } };
+  const tiles = bots.flatMap(({ bot, room }) => [
+    tile(bot.entities.enabled, { name: bot.name, ...look }),
+    room &&
+      tile(room.entities.room_text, {
+        name: room.name.replace(`${room.serial_number} `, ""),
+        ...look,
+      }),
+  ]);
   const sections = bots.flatMap(({ bot }) => [
     section([
       heading(bot.name, "forum"),
@@ -44,7 +42,7 @@ export default async function share({ hass, role, t }) {
     ),
   ]);
   return {
-    live,
+    beside: tiles.length > 0 && [heading(t("chat"), "forum"), ...tiles],
     views: { title: t("chat"), path: "chat", sections },
   };
 }

@@ -4,6 +4,9 @@ import { addFloorLayer } from "/docent/frontend/floor-card.js";
 import { devicesOf, heading, section, tile } from "/docent/frontend/layout.js";
 import { addText } from "/docent/frontend/text.js";
 
+/** A browser keeps six connections to a host. With more cameras, each plays once tapped. */
+const PLAYING = 4;
+
 addText({
   confidence: ["Tracking", "추적 신뢰도"],
   nobodyDown: ["Nobody is down", "쓰러진 사람 없음"],
@@ -18,8 +21,8 @@ addFloorLayer({
   },
 });
 
-function cameraSection(hass, { name, entities: { live, health } }) {
-  const streams = Boolean(hass.states[live]?.attributes.supported_features);
+function cameraSection(hass, { name, entities: { live, health } }, count) {
+  const streams = count <= PLAYING && hass.states[live]?.attributes.supported_features;
   const badges = health ? [{ type: "entity", entity: health }] : [];
   return section([
     { ...heading(name, "cctv"), badges },
@@ -47,7 +50,7 @@ export default function share({ hass, t }) {
     views: {
       title: t("topic.cameras"),
       path: "cameras",
-      sections: having("live").map((camera) => cameraSection(hass, camera)),
+      sections: having("live").map((camera, _, all) => cameraSection(hass, camera, all.length)),
     },
     infrastructure: section([heading(t("zones"), "account-group"), zones]),
   };
