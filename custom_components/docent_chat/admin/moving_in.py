@@ -1,0 +1,186 @@
+"""Take over another bot's rooms, people and memories, as `docent import` hands them in.
+
+The whole bundle is checked before anything changes, and importing it again adds nothing.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+import time
+from typing import Any
+
+import probatio
+
+from custom_components.docent.ask.persona import MAX_CHARACTERS
+
+from ..bot import Bot
+from ..capabilities import CAPABILITIES
+from ..const import (
+    CONF_ADMINS,
+    CONF_BLOCKS,
+    CONF_CLAIM,
+    CONF_CONTROL_ROOM,
+    CONF_INSTRUCTIONS,
+    CONF_NUMBER,
+    CONF_WAKE_WORDS,
+)
+from ..emoji import MARKUP, Emoji, EmojiError
+from ..knowledge.library import ADDED, Library
+from ..knowledge.lore import MAX_TEXT, Entry, Lane, read_entry
+from ..privacy import Privacy, async_set_privacy
+from ..remembering.long_memory import LongMemory
+from ..remembering.memory import Form, Memory, Shelf
+from ..remembering.modes import LOG_MODES, MEMORY_MODES
+from ..request import Turn
+from ..short_memory import ShortMemory
+
+MAX_ROOMS = 1000
+
+_ID = probatio.Match(r"[1-9][0-9]{0,19}\Z")
+_PLACE = probatio.Match(r"([1-9][0-9]{0,19}|direct)\Z")
+_TEXT = probatio.All(str, probatio.Length(1, MAX_TEXT))
+_NAME = probatio.All(str, probatio.Length(max=200))
+_TIME = probatio.All(probatio.Coerce(float), probatio.Range(0, 2**33))
+_MODES = {modes.key: modes for modes in (MEMORY_MODES, LOG_MODES)}
+
+
+def _record(**fields: Any) -> probatio.Schema:
+    return probatio.Schema(fields, required=True)
+
+
+def _entry(record: dict[str, Any]) -> Entry:
+    try:
+        return read_entry(record)
+    except ValueError as err:
+        raise probatio.Invalid(str(err)) from err
+
+
+_ROOM = _record(
+    id=_PLACE,
+    name=_NAME,
+    number=probatio.Maybe(probatio.All(int, probatio.Range(1, 9999))),
+    allow=[probatio.In(CAPABILITIES)],
+    modes=probatio.Schema({key: probatio.In(m.names) for key, m in _MODES.items()}, required=False),
+)
+_MEMORY = _record(
+    shelf=probatio.Coerce(Shelf),
+    form=probatio.Coerce(Form),
+    user_id=probatio.Any("", _ID),
+    room_id=_ID,
+    server_id=probatio.Maybe(_ID),
+    within=_PLACE,
+    public=bool,
+    at=_TIME,
+    user_name=_NAME,
+    text=_TEXT,
+)
+BUNDLE = _record(
+    dry_run=bool,
+    source=probatio.Match(r"\w{1,32}\Z"),
+    rooms=probatio.All([_ROOM], probatio.Length(max=MAX_ROOMS)),
+    control_room=probatio.Maybe(_ID),
+    admins=[_ID],
+    blocks=[probatio.Match(r"([1-9][0-9]{0,19}:)?[1-9][0-9]{0,19}\Z")],
+    wake_words=[probatio.All(str, probatio.Length(2, 40))],
+    instructions=probatio.All(str, probatio.Length(max=MAX_CHARACTERS)),
+    privacy=probatio.Maybe(probatio.Coerce(Privacy)),
+    lore=[probatio.All(dict, _entry)],
+    knowledge=[probatio.All(dict, _entry)],
+    emoji=[_record(alias=_NAME, markup=probatio.Match(MARKUP), use=_NAME)],
+    memories=[probatio.All(_MEMORY, lambda fields: Memory(**fields))],
+    turns=[_record(room_id=_ID, user_id=_ID, at=_TIME, said=_TEXT, answered=_TEXT)],
+)
+
+
+async def async_move_in(bot: Bot, dry_run: bool, **bundle: Any) -> object:
+    """Apply a bundle, unless it is a dry run, and return what did not fit this bot."""
+    skipped: list[str] = []
+    rooms = _numbered(bot, bundle["rooms"], skipped)
+    oldest = time.time() - bot.settings.limits.memory_time
+    turns = [turn for turn in bundle["turns"] if turn["at"] > oldest]
+    if expired := len(bundle["turns"]) - len(turns):
+        skipped.append(f"{expired} turns that are older than this bot's short memory")
+    if dry_run:
+        return {"skipped": skipped}
+    library = bot.feature(Library)
+    if bundle["lore"]:
+        await library.async_save(bundle["source"], bundle["lore"], whole=True)
+    if bundle["knowledge"]:
+        added = [replace(entry, lane=Lane.KNOWLEDGE) for entry in bundle["knowledge"]]
+        await library.async_save(ADDED, added)
+    # The bound comes before the rooms whose memories it bounds.
+    if bundle["privacy"]:
+        await async_set_privacy(bot, bundle["privacy"])
+    stored = await bot.feature(LongMemory).store.async_import(bundle["memories"])
+    if known := len(bundle["memories"]) - stored:
+        skipped.append(f"{known} memories or notes that the bot already has")
+    for turn in sorted(turns, key=lambda turn: turn["at"]):
+        bot.feature(ShortMemory).keep(_turn(**turn), min(turn["at"], time.time()))
+    for emoji in bundle["emoji"]:
+        try:
+            await bot.feature(Emoji).async_save(**emoji)
+        except EmojiError as err:
+            skipped.append(f"emoji {emoji['alias']}: {err}")
+    for room in rooms:
+        await _async_set_room(bot, room)
+    _update_entry(bot, bundle)
+    return {"skipped": skipped}
+
+
+def _numbered(
+    bot: Bot, rooms: Sequence[dict[str, Any]], skipped: list[str]
+) -> list[dict[str, Any]]:
+    """Return the rooms with the references that they can have, the fixed ones first."""
+    wanted = {room["id"] for room in rooms if room["number"]}
+    taken = {room.number for room in bot.rooms if room.id not in wanted}
+    for room in rooms:
+        if room["number"] in taken:
+            skipped.append(f"the reference R{room['number']:02}, which another room has")
+            room["number"] = 0
+        elif room["number"]:
+            taken.add(room["number"])
+    last = max((*taken, *(room.number for room in bot.rooms), 0))
+    for room in rooms:
+        if room["number"] == 0:
+            room["number"] = last = last + 1
+    return sorted(rooms, key=lambda room: not room["number"])
+
+
+async def _async_set_room(bot: Bot, room: Mapping[str, Any]) -> None:
+    allowed, entries = [CAPABILITIES[key] for key in room["allow"]], bot.hass.config_entries
+    await bot.switchboard.async_set(room["id"], room["modes"])
+    if (listed := bot.rooms.get(room["id"])) is None:
+        await bot.rooms.async_add(room["id"], room["name"], allowed, room["number"])
+        return
+    data = await bot.rooms.async_prepare(listed.id, allowed, room["number"] or listed.number)
+    subentry = bot.entry.subentries[listed.subentry_id]
+    entries.async_update_subentry(
+        bot.entry, subentry, data={**subentry.data, CONF_NUMBER: data[CONF_NUMBER]}
+    )
+
+
+def _turn(room_id: str, user_id: str, at: float, said: str, answered: str) -> Turn:
+    return Turn(
+        trace_id=f"{room_id}/{user_id}/{at}",
+        listed_id=room_id,
+        room_id=room_id,
+        server_id=None,
+        user_id=user_id,
+        user_name="",
+        direct=False,
+        ambient=False,
+        said=said,
+        answered=answered,
+    )
+
+
+def _update_entry(bot: Bot, bundle: Mapping[str, Any]) -> None:
+    data = dict(bot.entry.data)
+    for key in (CONF_ADMINS, CONF_BLOCKS, CONF_WAKE_WORDS):
+        data[key] = list(dict.fromkeys((*data.get(key, ()), *bundle[key])))
+    if bundle["instructions"] not in (own := data.get(CONF_INSTRUCTIONS, "")):
+        data[CONF_INSTRUCTIONS] = f"{own}\n{bundle['instructions']}".strip()
+    if bundle["control_room"]:
+        data[CONF_CONTROL_ROOM] = bundle["control_room"]
+    if data[CONF_ADMINS] and data.get(CONF_CONTROL_ROOM):
+        data[CONF_CLAIM] = None
+    bot.hass.config_entries.async_update_entry(bot.entry, data=data)

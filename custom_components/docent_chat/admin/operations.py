@@ -1,0 +1,194 @@
+"""What the admin view can ask of a bot. A ValueError's words are shown to the admin."""
+
+from collections.abc import Awaitable, Callable
+from dataclasses import asdict, replace
+from typing import Any
+
+import probatio
+
+from custom_components.docent.ask.persona import FOLDER, MAX_CHARACTERS, load_personas
+from custom_components.docent.site import editor
+from custom_components.docent.site.document import SiteError
+from custom_components.docent.site.reload import async_reload_site, site_folder
+
+from ..bot import Bot
+from ..const import CONF_INSTRUCTIONS, CONF_PERSONA
+from ..emoji import Emoji
+from ..knowledge.library import ADDED, PAGE, Library, pieces
+from ..knowledge.lore import MAX_ID, MAX_TEXT, Lane, read_entry, read_lore
+from ..remembering.long_memory import LongMemory
+from ..remembering.memory import Shelf
+from ..request import Erasure
+from ..text import tidy
+from .moving_in import BUNDLE, async_move_in
+
+type Operation = Callable[..., Awaitable[object]]
+
+OPERATIONS: dict[str, tuple[Operation, probatio.Schema]] = {
+    "import": (async_move_in, BUNDLE)
+}
+
+_WORDS = probatio.All(str, probatio.Length(max=MAX_TEXT), tidy)
+_PROMPT = probatio.All(str, probatio.Length(max=MAX_CHARACTERS), tidy)
+_NAME = probatio.All(str, tidy, probatio.Length(min=1, max=MAX_ID))
+_NUMBER = probatio.All(int, probatio.Range(0, 2**53))
+
+
+def _operation(**fields: Any) -> Callable[[Operation], Operation]:
+    def register(run: Operation) -> Operation:
+        OPERATIONS[run.__name__] = run, probatio.Schema(fields, required=True)
+        return run
+
+    return register
+
+
+def _update(bot: Bot, **data: str) -> None:
+    bot.hass.config_entries.async_update_entry(bot.entry, data={**bot.entry.data, **data})
+
+
+@_operation()
+async def prompts(bot: Bot) -> object:
+    """Return the site's personas, and the bot's choice and instructions."""
+    try:
+        personas = await bot.hass.async_add_executor_job(load_personas, site_folder(bot.hass))
+    except SiteError as err:
+        raise ValueError(f"{err.path.name}:{err.line}: {err.cause}") from err
+    data = bot.entry.data
+    return {
+        "personas": personas,
+        "persona": data.get(CONF_PERSONA, ""),
+        "instructions": data.get(CONF_INSTRUCTIONS, ""),
+    }
+
+
+@_operation(name=_NAME, text=_PROMPT)
+async def save_persona(bot: Bot, name: str, text: str) -> None:
+    """Write a persona's file, which tablets and every bot share."""
+    if not editor.EDITABLE.fullmatch(file := f"{FOLDER}/{name}.md"):
+        raise ValueError("a persona's name is letters, digits, dots and dashes")
+    if not text or "\0" in text:
+        raise ValueError("a persona needs some text")
+    changes = {file: f"{text}\n".encode()}
+    try:
+        await bot.hass.async_add_executor_job(editor.write, site_folder(bot.hass), changes)
+    except OSError as err:
+        raise ValueError(f"{file}: {err.strerror}") from err
+    await async_reload_site(bot.hass)
+
+
+@_operation(name=_WORDS)
+async def choose_persona(bot: Bot, name: str) -> None:
+    """Give the bot a persona, or none."""
+    _update(bot, **{CONF_PERSONA: name})
+
+
+@_operation(text=_PROMPT)
+async def save_instructions(bot: Bot, text: str) -> None:
+    """Replace the bot's instructions."""
+    _update(bot, **{CONF_INSTRUCTIONS: text})
+
+
+async def async_upload_lore(bot: Bot, name: str, data: bytes) -> object:
+    """Add a lore file, or replace the one of that name."""
+    lore = await bot.hass.async_add_executor_job(read_lore, data)
+    if not lore.entries:
+        raise ValueError("the file holds no reviewed entry")
+    await bot.feature(Library).async_save(_NAME(name), lore.entries, whole=True)
+    return {"entries": len(lore.entries), "unreviewed": lore.unreviewed}
+
+
+@_operation()
+async def lore_files(bot: Bot) -> object:
+    """Return the lore files."""
+    return [
+        {"name": name, "canon": canon, "community": community}
+        for name, canon, community in await bot.feature(Library).async_lore_files()
+    ]
+
+
+@_operation(name=_NAME)
+async def remove_lore(bot: Bot, name: str) -> None:
+    """Delete a lore file."""
+    await bot.feature(Library).async_save(name, (), whole=True)
+
+
+@_operation(collection=_WORDS, words=_WORDS, offset=_NUMBER)
+async def entries(bot: Bot, collection: str, words: str, offset: int) -> object:
+    """Return a page of a lore file, or of the added knowledge."""
+    found = await bot.feature(Library).async_page(collection, words, offset)
+    return {"items": list(map(asdict, found)), "more": len(found) == PAGE}
+
+
+@_operation(message=_WORDS)
+async def retrieve(bot: Bot, message: str) -> object:
+    """Return what a message would bring into its prompt."""
+    found = await bot.feature(Library).async_search(message)
+    return [asdict(replace(item.entry, text=item.passage)) for item in found]
+
+
+@_operation(text=_WORDS)
+async def add_knowledge(bot: Bot, text: str) -> None:
+    """Add each paragraph as an entry."""
+    if not text:
+        raise ValueError("there is no text")
+    await bot.feature(Library).async_save(ADDED, pieces(text))
+
+
+@_operation(id=_NAME, text=_WORDS, keywords=[_NAME])
+async def save_knowledge(bot: Bot, **record: Any) -> None:
+    """Change an entry."""
+    entry = replace(read_entry(record), lane=Lane.KNOWLEDGE)
+    await bot.feature(Library).async_save(ADDED, [entry])
+
+
+@_operation(key=_NAME)
+async def remove_knowledge(bot: Bot, key: str) -> None:
+    """Delete an entry."""
+    await bot.feature(Library).async_remove(key)
+
+
+@_operation()
+async def emoji(bot: Bot) -> object:
+    """Return the registered emoji."""
+    return list(map(asdict, bot.feature(Emoji).registered.values()))
+
+
+@_operation(alias=_WORDS, markup=_WORDS, use=_WORDS)
+async def save_emoji(bot: Bot, alias: str, markup: str, use: str) -> None:
+    """Register an emoji, or change it."""
+    await bot.feature(Emoji).async_save(alias, markup.removeprefix("\\"), use)
+
+
+@_operation(alias=_NAME)
+async def remove_emoji(bot: Bot, alias: str) -> None:
+    """Stop using an emoji."""
+    await bot.feature(Emoji).async_remove(alias)
+
+
+@_operation(words=_WORDS, offset=_NUMBER)
+async def memories(bot: Bot, words: str, offset: int) -> object:
+    """Return a page of long-term memories and notes."""
+    found = await bot.feature(LongMemory).store.async_search(words, offset, PAGE)
+    items = []
+    for memory in found:
+        room = next(filter(None, map(bot.rooms.get, memory.places)), None)
+        items.append(asdict(memory) | {"room": room.label if room else memory.room_id})
+    return {"items": items, "more": len(found) == PAGE}
+
+
+@_operation(key=_NUMBER, everywhere=bool)
+async def erase_memory(bot: Bot, key: int, everywhere: bool) -> None:
+    """Forget a memory's speaker in its room or everywhere, or erase a server's note."""
+    store = bot.feature(LongMemory).store
+    if (memory := await store.async_get(key)) is None:
+        raise ValueError("that memory has changed; search again")
+    if memory.shelf is Shelf.SERVER_NOTE:
+        await store.async_write_note(replace(memory, text=""))
+    room_id = None if everywhere else memory.room_id
+    await bot.async_erase(Erasure(user_id=memory.user_id, room_id=room_id))
+
+
+@_operation()
+async def traces(bot: Bot) -> object:
+    """Return the traces, the latest first."""
+    return list(map(asdict, bot.traces.recent()))

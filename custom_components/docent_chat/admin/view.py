@@ -1,0 +1,89 @@
+"""The panel and its one route. Words travel here, and never through the event bus."""
+
+from http import HTTPStatus
+
+from aiohttp import web
+import probatio
+
+from homeassistant.components import frontend
+from homeassistant.components.http import KEY_HASS, HomeAssistantView, require_admin
+from homeassistant.core import HomeAssistant, callback
+from homeassistant.exceptions import HomeAssistantError
+from homeassistant.setup import async_when_setup
+from homeassistant.util.json import json_loads
+
+from ..const import DOMAIN
+from ..features import async_bots
+from ..knowledge.lore import MAX_BYTES
+from .operations import OPERATIONS, async_upload_lore
+
+PATH = f"/api/{DOMAIN}/admin"
+PANEL = "docent-chat"
+
+
+@callback
+def async_setup_admin(hass: HomeAssistant) -> None:
+    """Add the route, and the panel once there is a frontend."""
+
+    async def add_panel(hass: HomeAssistant, _component: str) -> None:
+        element = {"name": "docent-chat-admin", "module_url": f"/{DOMAIN}/frontend/admin/panel.js"}
+        frontend.async_register_built_in_panel(
+            hass,
+            "custom",
+            "Docent Chat",
+            "mdi:message-cog",
+            frontend_url_path=PANEL,
+            config={"_panel_custom": element},
+            require_admin=True,
+        )
+
+    hass.http.register_view(AdminView())
+    async_when_setup(hass, "frontend", add_panel)
+
+
+class AdminView(HomeAssistantView):
+    """`GET` lists the bots. `POST BOT/OPERATION` takes JSON, and `BOT/lore` a file."""
+
+    url = PATH
+    extra_urls = [f"{PATH}/{{bot_id}}/{{operation}}"]
+    name = f"api:{DOMAIN}:admin"
+
+    @require_admin
+    async def get(self, request: web.Request, **_: str) -> web.Response:
+        """Return the bots that are running."""
+        return self.json(
+            [
+                {
+                    "id": bot.entry.entry_id,
+                    "title": bot.entry.title,
+                    "platform": bot.bridge.traits.platform,
+                    "custom_emoji": bot.bridge.traits.custom_emoji,
+                }
+                for bot in async_bots(request.app[KEY_HASS])
+            ]
+        )
+
+    @require_admin
+    async def post(
+        self, request: web.Request, bot_id: str = "", operation: str = ""
+    ) -> web.Response:
+        """Run one operation, or say why not."""
+        hass = request.app[KEY_HASS]
+        bot = next((b for b in async_bots(hass) if b.entry.entry_id == bot_id), None)
+        if bot is None or operation not in (*OPERATIONS, "lore"):
+            return self.json_message("no such bot or operation", HTTPStatus.NOT_FOUND)
+        if (request.content_length or 0) > MAX_BYTES:
+            cause = f"larger than {MAX_BYTES // 2**20} MiB"
+            return self.json_message(cause, HTTPStatus.REQUEST_ENTITY_TOO_LARGE)
+        body = await request.clone(client_max_size=MAX_BYTES).read()
+        try:
+            if operation == "lore":
+                name = request.query.get("name", "")
+                return self.json(await async_upload_lore(bot, name, body))
+            run, schema = OPERATIONS[operation]
+            given = await hass.async_add_executor_job(lambda: schema(json_loads(body)))
+            return self.json(await run(bot, **given))
+        except (ValueError, probatio.Invalid) as err:
+            return self.json_message(str(err), HTTPStatus.BAD_REQUEST)
+        except HomeAssistantError as err:
+            return self.json_message(str(err), HTTPStatus.CONFLICT)

@@ -1,0 +1,1 @@
+"""Read the files of the bots that people move in from."""
