@@ -3,6 +3,7 @@
 import argparse
 from collections.abc import Sequence
 from importlib import import_module
+from keyword import iskeyword
 import sys
 
 # Each has a module in `commands/` with `add_arguments(parser)` and `run(args)`.
@@ -14,6 +15,7 @@ COMMANDS = {
     "demo": "Start the example venue and chat bot on a real Home Assistant.",
     "frigate": "Generate Frigate's and go2rtc's configuration from the site.",
     "install": "Install or update the suite in a configuration folder.",
+    "import": "Carry a HeyBot's or a Hina's rooms and memories over to a bot.",
     "search": "Print the lore that a bot would retrieve for each line of input.",
     "track": "Replay recorded Frigate events through the tracker, as CSV.",
     "vision": "Follow people in the video between Frigate's events.",
@@ -33,7 +35,9 @@ def main(argv: Sequence[str] | None = None) -> int:
         command = commands.add_parser(name, help=summary, description=summary)
         # Only the chosen command is imported: some take seconds to load.
         if words and words[0] == name:
-            module = import_module(f".commands.{name}", __package__)
+            module = import_module(
+                f".commands.{name}{'_' * iskeyword(name)}", __package__
+            )
             module.add_arguments(command)
             command.set_defaults(run=module.run)
     args = parser.parse_args(words)

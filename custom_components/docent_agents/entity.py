@@ -97,6 +97,8 @@ class AgentEntity(Entity):
             tools=tool_specs(chat_log.llm_api),
             structure=structure,
         )
+        if isinstance(chat_log, Turn) and not chat_log.question.searches:
+            request = replace(request, web_search=False)
         fallback = self._settings.get(CONF_FALLBACK_MODEL)
         attempts = Attempts(self._account, request.model, fallback, urgency, deadline)
         return await ToolLoop(chat_log, self.entity_id, attempts).async_run(request)

@@ -1,26 +1,13 @@
-"""Attached pictures, in a form that every provider takes.
-
-Gemini refuses GIF, Grok takes only JPEG and PNG, and Claude refuses a picture of more
-than 5 MB, or one whose bytes are not of the stated type.
-"""
+"""A turn's attached pictures."""
 
 from collections.abc import Sequence
-from io import BytesIO
-
-from PIL import Image, ImageOps
 
 from custom_components.docent.ask import Failure, Picture
 from custom_components.docent.ask.attachments import MAX_PICTURE_BYTES, MAX_PICTURES
+from custom_components.docent.ask.pictures import fit_picture
 from homeassistant.components import conversation
 
 from .errors import AgentError, Reason
-
-FORMATS = ("GIF", "JPEG", "PNG", "WEBP")
-MAX_PIXELS = 64_000_000
-LONGEST_SIDE = 2000
-KEPT_BYTES = 2**20
-
-_KEPT_TYPES = ("image/jpeg", "image/png")
 
 
 def read_pictures(attachments: Sequence[conversation.Attachment]) -> list[Picture]:
@@ -29,29 +16,6 @@ def read_pictures(attachments: Sequence[conversation.Attachment]) -> list[Pictur
     if size > MAX_PICTURE_BYTES or len(attachments) > MAX_PICTURES:
         raise AgentError(Failure.REFUSED, Reason.ATTACHMENT)
     try:
-        return [_fit(item.path.read_bytes()) for item in attachments]
-    except (OSError, SyntaxError, ValueError, Image.DecompressionBombError) as err:
+        return [fit_picture(item.path.read_bytes()) for item in attachments]
+    except (OSError, ValueError) as err:
         raise AgentError(Failure.REFUSED, Reason.ATTACHMENT) from err
-
-
-def _fit(data: bytes) -> Picture:
-    with Image.open(BytesIO(data), formats=FORMATS) as image:
-        kind = image.get_format_mimetype()
-        # EXIF can turn a photo on its side, and say where it was taken.
-        if (
-            kind in _KEPT_TYPES
-            and len(data) <= KEPT_BYTES
-            and max(image.size) <= LONGEST_SIDE
-            and not image.getexif()
-        ):
-            return Picture(data, kind)
-        # A JPEG can be decoded at a fraction of its size.
-        image.draft(None, (LONGEST_SIDE // 2, LONGEST_SIDE // 2))
-        if image.width * image.height > MAX_PIXELS:
-            raise AgentError(Failure.REFUSED, Reason.ATTACHMENT)
-        image.thumbnail((LONGEST_SIDE, LONGEST_SIDE))
-        upright = ImageOps.exif_transpose(image).convert("RGBA")
-    flat = Image.new("RGB", upright.size, "white")
-    flat.paste(upright, mask=upright)
-    flat.save(jpeg := BytesIO(), "JPEG", quality=85)
-    return Picture(jpeg.getvalue(), "image/jpeg")

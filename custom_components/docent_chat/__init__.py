@@ -14,6 +14,7 @@ from homeassistant.helpers.event import async_track_time_interval
 from homeassistant.helpers.start import async_at_started
 from homeassistant.helpers.typing import ConfigType
 
+from .admin.view import async_setup_admin
 from .bot import Bot, BotEntry
 from .bridge import async_bridges
 from .console import async_setup_console
@@ -38,6 +39,7 @@ async def async_setup(hass: HomeAssistant, config: ConfigType) -> bool:
     """Register the action."""
     async_setup_services(hass)
     await async_setup_console(hass)
+    async_setup_admin(hass)
     return True
 
 

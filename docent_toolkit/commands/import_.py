@@ -1,4 +1,4 @@
-"""`docent import`: carry another bot's rooms, people and memories over to a Docent bot."""
+"""`docent import`: carry another bot's rooms, people and memories over."""
 
 import argparse
 import asyncio
@@ -25,12 +25,22 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     """Declare the arguments."""
     parser.add_argument("source", choices=SOURCES)
     parser.add_argument(
-        "path", type=Path, help="HeyBot's private folder, or Hina's checkout or database"
+        "path",
+        type=Path,
+        help="HeyBot's private folder, or Hina's checkout or database",
     )
-    parser.add_argument("--dry-run", action="store_true", help="only say what it would do")
-    parser.add_argument("--url", help="Home Assistant's address; set HASS_TOKEN to an admin's token")
-    parser.add_argument("--bot", help="the bot's title or id, if the platform has several")
-    parser.add_argument("--control-room", help="a room's id, or a reference such as R01")
+    parser.add_argument(
+        "--dry-run", action="store_true", help="only say what it would do"
+    )
+    parser.add_argument(
+        "--url", help="Home Assistant's address; set HASS_TOKEN to an admin's token"
+    )
+    parser.add_argument(
+        "--bot", help="the bot's title or id, if the platform has several"
+    )
+    parser.add_argument(
+        "--control-room", help="a room's id, or a reference such as R01"
+    )
 
 
 def run(args: argparse.Namespace) -> int:
@@ -41,7 +51,9 @@ def run(args: argparse.Namespace) -> int:
     bundle = source.read(args.path)
     if args.control_room:
         references = {f"R{r['number'] or 0:02}": r["id"] for r in bundle.rooms}
-        bundle.control_room = references.get(args.control_room.upper(), args.control_room)
+        bundle.control_room = references.get(
+            args.control_room.upper(), args.control_room
+        )
         if not ID.fullmatch(bundle.control_room or "") or all(
             room["id"] != bundle.control_room for room in bundle.rooms
         ):
@@ -74,12 +86,15 @@ async def _async_hand_over(args: argparse.Namespace, platform: str, body: Json) 
             bots = [
                 bot
                 for bot in await home.request("GET", PATH)
-                if bot["platform"] == platform and args.bot in (None, bot["id"], bot["title"])
+                if bot["platform"] == platform
+                and args.bot in (None, bot["id"], bot["title"])
             ]
             if len(bots) != 1:
                 names = ", ".join(f"{bot['title']} ({bot['id']})" for bot in bots)
                 raise CommandError(
-                    f"choose one with --bot: {names}" if bots else f"no such {platform} bot is running"
+                    f"choose one with --bot: {names}"
+                    if bots
+                    else f"no such {platform} bot is running"
                 )
             done = await home.request("POST", f"{PATH}/{bots[0]['id']}/import", body)
     except (aiohttp.ClientError, TimeoutError) as err:

@@ -53,12 +53,15 @@ class Bundle:
             "blocks": ", ".join(self.blocks),
             "wake words": ", ".join(self.wake_words),
             "privacy": self.privacy,
-            "instructions": self.instructions and f"{len(self.instructions)} characters",
+            "instructions": self.instructions
+            and f"{len(self.instructions)} characters",
             "lore entries": len(self.lore),
             "knowledge entries": len(self.knowledge),
             "emoji": len(self.emoji),
             "short-memory turns": len(self.turns),
-            **Counter(f"memories ({m['shelf']})".replace("_", " ") for m in self.memories),
+            **Counter(
+                f"memories ({m['shelf']})".replace("_", " ") for m in self.memories
+            ),
         }
         yield from (f"{label}: {value}" for label, value in listed.items() if value)
 

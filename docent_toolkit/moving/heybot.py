@@ -55,7 +55,9 @@ def read(folder: Path) -> Bundle:
     if not found:
         raise CommandError(f"{folder} holds none of HeyBot's files")
     for path in sorted(path for path in folder.glob("iris-*") if path not in found):
-        why = next((v for k, v in _LEFT.items() if path.match(k)), "of no use to Docent")
+        why = next(
+            (v for k, v in _LEFT.items() if path.match(k)), "of no use to Docent"
+        )
         bundle.skip(f"{path.name}: {why}")
     return bundle
 
@@ -79,7 +81,9 @@ def _read_rooms(path: Path, bundle: Bundle) -> None:
                 "id": room_id,
                 "name": room["label"],
                 "number": int(reference[1:]) or None,
-                "allow": [new for old, new in _CAPABILITIES.items() if room.get(old) is True],
+                "allow": [
+                    new for old, new in _CAPABILITIES.items() if room.get(old) is True
+                ],
                 "modes": {},
             }
         )
@@ -112,7 +116,11 @@ def _read_memory(path: Path, bundle: Bundle) -> None:
         place = {"room_id": str(talk["chatId"]), "user_id": str(talk["userId"])}
         for turn in talk["turns"]:
             words = {"said": turn["userMessage"], "answered": turn["assistantMessage"]}
-            if all(map(ID.fullmatch, place.values())) and all(map(str.strip, words.values())):
-                bundle.turns.append(place | words | {"at": turn["updatedAtMillis"] / 1000})
+            if all(map(ID.fullmatch, place.values())) and all(
+                map(str.strip, words.values())
+            ):
+                bundle.turns.append(
+                    place | words | {"at": turn["updatedAtMillis"] / 1000}
+                )
             else:
                 bundle.skip("turns without an id or words")

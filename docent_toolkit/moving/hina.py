@@ -53,7 +53,9 @@ def read(source: Path) -> Bundle:
         raise CommandError(f"{source}: not a known version of Hina ({err!r})") from err
     files.read_lore(bundle)
     for table in sorted(files.tables.keys() - _READ):
-        bundle.skip(f"rows of {table}, which has no counterpart", len(files.rows(table)))
+        bundle.skip(
+            f"rows of {table}, which has no counterpart", len(files.rows(table))
+        )
     bundle.skip("the persona: paste it into the admin view")
     bundle.skip("the application's owner, who is an admin only if listed")
     return bundle
@@ -105,20 +107,36 @@ def _keep(bundle: Bundle, scope: _Scope | None, row: Json, **fields: object) -> 
 
 
 def _read_memories(files: HinaFiles, bundle: Bundle) -> None:
-    for shelf, summaries, turns in (("own", *_MEMORY_TABLES[:2]), ("shared", *_MEMORY_TABLES[2:])):
+    for shelf, summaries, turns in (
+        ("own", *_MEMORY_TABLES[:2]),
+        ("shared", *_MEMORY_TABLES[2:]),
+    ):
         through = {row["scope"]: row["through_id"] for row in files.rows(summaries)}
         since = [r for r in files.rows(turns) if r["id"] > through.get(r["scope"], 0)]
-        bundle.skip("turns that a summary already covers", len(files.rows(turns)) - len(since))
+        bundle.skip(
+            "turns that a summary already covers", len(files.rows(turns)) - len(since)
+        )
         for form, rows in (("summary", files.rows(summaries)), ("said", since)):
             for row in rows:
                 public = row["exportable"] if shelf == "own" else True
-                _keep(bundle, _Scope.of(row["scope"]), row, shelf=shelf, form=form, public=public)
-    bundle.skip("of the bot's own replies, which Docent does not keep", len(files.rows("turns")))
+                _keep(
+                    bundle,
+                    _Scope.of(row["scope"]),
+                    row,
+                    shelf=shelf,
+                    form=form,
+                    public=public,
+                )
+    bundle.skip(
+        "of the bot's own replies, which Docent does not keep", len(files.rows("turns"))
+    )
     for row in files.rows("memory_items"):
         if row.get("status", "active") != "active":
             bundle.skip("memories that were superseded or retracted")
             continue
-        key = f"{row['origin_realm']}:channel:{row['origin_channel_id']}:user:{row['user_id']}"
+        key = "{origin_realm}:channel:{origin_channel_id}:user:{user_id}".format_map(
+            row
+        )
         public = row["origin_public_at_capture"] and row["disclosure"] == "global"
         _keep(bundle, _Scope.of(key), row, shelf="own", form="written", public=public)
 
@@ -145,7 +163,9 @@ def _read_rooms(files: HinaFiles, bundle: Bundle) -> None:
     }
     always = _ids(files, "always_reply_channel_ids")
     noted = {m["server_id"] for m in bundle.memories if m["shelf"] == "server_note"}
-    for place, name, chain in _places(files, bundle, [*memory, *logs, *captures], always):
+    for place, name, chain in _places(
+        files, bundle, [*memory, *logs, *captures], always
+    ):
 
         def effective(modes: Json, usual: str, chain: list[str] = chain) -> str:
             return str(next((modes[key] for key in chain if key in modes), usual))
@@ -159,7 +179,7 @@ def _read_rooms(files: HinaFiles, bundle: Bundle) -> None:
             "notes": True,
             "channel_log": in_server and effective(logs, "on") == "on",
         }
-        # Hina's strict policy kept server notes from the provider, and `calls` would not.
+        # Hina's strict policy held server notes back, and `calls` would not.
         if bundle.privacy != "full" and any(f"guild:{s}" in chain for s in noted):
             switches["notes"] = False
             bundle.skip(f"the notes switch of {name}: it would send the server's note")
@@ -167,7 +187,9 @@ def _read_rooms(files: HinaFiles, bundle: Bundle) -> None:
         if effective(captures, "all") == "direct" and switches["channel_log"]:
             modes["channel_log_mode"] = "calls"
         allow = [key for key, on in switches.items() if on]
-        bundle.rooms.append({"id": place, "name": name, "number": None, "allow": allow, "modes": modes})
+        bundle.rooms.append(
+            {"id": place, "name": name, "number": None, "allow": allow, "modes": modes}
+        )
 
 
 def _places(
@@ -184,7 +206,11 @@ def _places(
     known = {*servers.values(), *(r["guild_id"] for r in files.rows("guild_metadata"))}
     allowed = _ids(files, "allowed_guild_ids") or sorted(known)
     for server in allowed:
-        yield server, names.get(server, f"Server {server}"), [f"guild:{server}", "global"]
+        yield (
+            server,
+            names.get(server, f"Server {server}"),
+            [f"guild:{server}", "global"],
+        )
     own = {scope.room for scope in scopes.values() if scope.server and scope.room}
     for room in sorted({*own, *always}):
         if (server := servers.get(room)) in allowed:
@@ -207,9 +233,17 @@ def _read_knowledge(files: HinaFiles, bundle: Bundle) -> None:
         doubt = "(An interpretation.) " if row["kind"] == "interpretation" else ""
         keywords = [*json.loads(row["subjects"]), *json.loads(row["keywords"])]
         bundle.knowledge.append(
-            {"id": f"{row['kind']}.{row['id']}", "text": doubt + row["content"], "keywords": keywords}
+            {
+                "id": f"{row['kind']}.{row['id']}",
+                "text": doubt + row["content"],
+                "keywords": keywords,
+            }
         )
     bundle.emoji = [
-        {"alias": row["alias"], "markup": f"<:{row['alias']}:{row['emoji_id']}>", "use": row["description"]}
+        {
+            "alias": row["alias"],
+            "markup": f"<:{row['alias']}:{row['emoji_id']}>",
+            "use": row["description"],
+        }
         for row in files.rows("emoji_registry")
     ]

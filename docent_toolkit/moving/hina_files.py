@@ -13,7 +13,8 @@ from ..cli import CommandError
 from .bundle import Bundle, Json, find, read_json, read_text
 
 _SETTING = re.compile(
-    r"""^\s*(?:export\s+)?(\w+)[ \t]*=[ \t]*(?:"(.*?)"|'(.*?)'|(.*?))(?:(?:(?<==)|[ \t]+)#.*)?[ \t]*$""",
+    r"^[ \t]*(?:export[ \t]+)?(\w+)[ \t]*="
+    r"""(?:[ \t]*"(.*?)"|[ \t]*'(.*?)'|(.*?))(?:[ \t]+#.*)?[ \t]*$""",
     re.MULTILINE,
 )
 
@@ -31,7 +32,11 @@ class HinaFiles:
             self.folder = path.parent
             found = _SETTING.findall(read_text(path))
             self._settings |= {key.lower(): "".join(value) for key, *value in found}
-        database = source if source.is_file() else self.file("database_path", "data/hina.sqlite3", "*.sqlite3")
+        database = (
+            source
+            if source.is_file()
+            else self.file("database_path", "data/hina.sqlite3", "*.sqlite3")
+        )
         if database is None:
             raise CommandError(f"{source} holds no data/hina.sqlite3")
         self.tables = _read_tables(database)
@@ -52,7 +57,11 @@ class HinaFiles:
     def values(self, key: str) -> list[str]:
         """Return a setting, which may be a list with commas."""
         value = self._settings.get(key)
-        parts = value if isinstance(value, list) else str("" if value is None else value).split(",")
+        parts = (
+            value
+            if isinstance(value, list)
+            else str("" if value is None else value).split(",")
+        )
         return [kept for part in parts if (kept := str(part).strip())]
 
     def file(self, key: str, *usual: str) -> Path | None:
@@ -85,11 +94,19 @@ class HinaFiles:
             bundle.skip("lore entries that have not passed review")
         elif canon and kind in ("adaptation", "fandom"):
             bundle.skip("lore entries that are for reference only")
-        elif not canon and [v.lower() for v in self.values("community_lore")] in (["false"], ["0"]):
+        elif not canon and [v.lower() for v in self.values("community_lore")] in (
+            ["false"],
+            ["0"],
+        ):
             bundle.skip("community lore entries, which were switched off")
         else:
             doubt = {"inference": "(An inference.) ", "unknown": "(Not established.) "}
-            words = (doubt.get(kind or "", ""), record["summary"], " ", record.get("reaction", ""))
+            words = (
+                doubt.get(kind or "", ""),
+                record["summary"],
+                " ",
+                record.get("reaction", ""),
+            )
             entry = {
                 "id": record["id"],
                 "text": "".join(words).strip(),
@@ -102,7 +119,9 @@ class HinaFiles:
 
 def _read_tables(path: Path) -> dict[str, list[Json]]:
     try:
-        with closing(sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro", uri=True)) as db:
+        with closing(
+            sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro", uri=True)
+        ) as db:
             db.row_factory = sqlite3.Row
             names = db.execute("SELECT name FROM sqlite_master WHERE type = 'table'")
             tables = {

@@ -14,6 +14,7 @@ import pytest
 from custom_components.docent_chat import answering
 from custom_components.docent_chat.capabilities import CAPABILITIES
 from custom_components.docent_chat.const import DOMAIN
+from docent_toolkit.cli import main
 from homeassistant.config_entries import ConfigEntry, ConfigEntryState
 from homeassistant.core import HomeAssistant
 from homeassistant.helpers import entity_registry as er, issue_registry as ir
@@ -188,3 +189,18 @@ async def chat(hass, platform, agent_id):
     await chat.limit(room_rate=1000, user_rate=1000, duplicate_window=0)
     yield chat
     await chat.close()
+
+
+@pytest.fixture
+async def move_in(chat, hass_client, hass_access_token, monkeypatch, capsys):
+    """Return a way to run `docent import` on the bot, which gives what it printed."""
+    url = str((await hass_client()).make_url(""))
+    monkeypatch.setenv("HASS_TOKEN", hass_access_token)
+
+    async def run(*words, status=0):
+        words = ["import", *map(str, words), "--url", url]
+        assert await chat.hass.async_add_executor_job(main, words) == status
+        await chat.hass.async_block_till_done()
+        return "".join(capsys.readouterr())
+
+    return run

@@ -1,5 +1,9 @@
 """The rehearsal Discord as a `platform`, for any member's tests."""
 
+from io import BytesIO
+import json
+
+from PIL import Image
 import pytest
 
 from custom_components.docent_discord import account, bridge, sending
@@ -63,3 +67,13 @@ async def discord(loopback, tmp_path, monkeypatch):
 @pytest.fixture
 def platform(discord):
     return discord
+
+
+def picture(color="teal", kind="PNG", size=(8, 8), **options):
+    Image.new("RGB", size, color).save(data := BytesIO(), kind, **options)
+    return data.getvalue()
+
+
+def context(model):
+    """Return the context of the latest prompt."""
+    return json.loads(model.prompts[-1].text)["context"]

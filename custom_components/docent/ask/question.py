@@ -65,6 +65,8 @@ class Question:
     """The only tools that the agent gets. Each receives validated arguments."""
     acts_only: bool = False
     """Whether successful calls that are not `read_only` are the whole answer."""
+    searches: bool = True
+    """Whether an agent of ours that has web search may use it."""
     language: str | None = None
     urgency: Urgency = Urgency.CHAT
     timeout: float = 30.0

@@ -1,6 +1,6 @@
 """Take over another bot's rooms, people and memories, as `docent import` hands them in.
 
-The whole bundle is checked before anything changes, and importing it again adds nothing.
+The whole bundle is checked before anything changes. A second import adds nothing.
 """
 
 from collections.abc import Mapping, Sequence
@@ -59,7 +59,9 @@ _ROOM = _record(
     name=_NAME,
     number=probatio.Maybe(probatio.All(int, probatio.Range(1, 9999))),
     allow=[probatio.In(CAPABILITIES)],
-    modes=probatio.Schema({key: probatio.In(m.names) for key, m in _MODES.items()}, required=False),
+    modes=probatio.Schema(
+        {key: probatio.In(m.names) for key, m in _MODES.items()}, required=False
+    ),
 )
 _MEMORY = _record(
     shelf=probatio.Coerce(Shelf),
@@ -101,12 +103,7 @@ async def async_move_in(bot: Bot, dry_run: bool, **bundle: Any) -> object:
         skipped.append(f"{expired} turns that are older than this bot's short memory")
     if dry_run:
         return {"skipped": skipped}
-    library = bot.feature(Library)
-    if bundle["lore"]:
-        await library.async_save(bundle["source"], bundle["lore"], whole=True)
-    if bundle["knowledge"]:
-        added = [replace(entry, lane=Lane.KNOWLEDGE) for entry in bundle["knowledge"]]
-        await library.async_save(ADDED, added)
+    await _async_learn(bot, bundle)
     # The bound comes before the rooms whose memories it bounds.
     if bundle["privacy"]:
         await async_set_privacy(bot, bundle["privacy"])
@@ -126,32 +123,52 @@ async def async_move_in(bot: Bot, dry_run: bool, **bundle: Any) -> object:
     return {"skipped": skipped}
 
 
+async def _async_learn(bot: Bot, bundle: Mapping[str, Any]) -> None:
+    library = bot.feature(Library)
+    if bundle["lore"]:
+        await library.async_save(bundle["source"], bundle["lore"], whole=True)
+    if bundle["knowledge"]:
+        added = [replace(entry, lane=Lane.KNOWLEDGE) for entry in bundle["knowledge"]]
+        await library.async_save(ADDED, added)
+
+
 def _numbered(
     bot: Bot, rooms: Sequence[dict[str, Any]], skipped: list[str]
 ) -> list[dict[str, Any]]:
     """Return the rooms with the references that they can have, the fixed ones first."""
     wanted = {room["id"] for room in rooms if room["number"]}
     taken = {room.number for room in bot.rooms if room.id not in wanted}
+    displaced = []
     for room in rooms:
         if room["number"] in taken:
-            skipped.append(f"the reference R{room['number']:02}, which another room has")
-            room["number"] = 0
+            skipped.append(
+                f"the reference R{room['number']:02}, which another room has"
+            )
+            displaced.append(room)
         elif room["number"]:
             taken.add(room["number"])
-    last = max((*taken, *(room.number for room in bot.rooms), 0))
-    for room in rooms:
-        if room["number"] == 0:
-            room["number"] = last = last + 1
+    for room in displaced:
+        listed = bot.rooms.get(room["id"])
+        if listed and listed.number not in taken:
+            room["number"] = listed.number
+        else:
+            room["number"] = max(*taken, 0, *(other.number for other in bot.rooms)) + 1
+        taken.add(room["number"])
     return sorted(rooms, key=lambda room: not room["number"])
 
 
 async def _async_set_room(bot: Bot, room: Mapping[str, Any]) -> None:
-    allowed, entries = [CAPABILITIES[key] for key in room["allow"]], bot.hass.config_entries
+    allowed, entries = (
+        [CAPABILITIES[key] for key in room["allow"]],
+        bot.hass.config_entries,
+    )
     await bot.switchboard.async_set(room["id"], room["modes"])
     if (listed := bot.rooms.get(room["id"])) is None:
         await bot.rooms.async_add(room["id"], room["name"], allowed, room["number"])
         return
-    data = await bot.rooms.async_prepare(listed.id, allowed, room["number"] or listed.number)
+    data = await bot.rooms.async_prepare(
+        listed.id, allowed, room["number"] or listed.number
+    )
     subentry = bot.entry.subentries[listed.subentry_id]
     entries.async_update_subentry(
         bot.entry, subentry, data={**subentry.data, CONF_NUMBER: data[CONF_NUMBER]}

@@ -43,14 +43,18 @@ def _operation(**fields: Any) -> Callable[[Operation], Operation]:
 
 
 def _update(bot: Bot, **data: str) -> None:
-    bot.hass.config_entries.async_update_entry(bot.entry, data={**bot.entry.data, **data})
+    bot.hass.config_entries.async_update_entry(
+        bot.entry, data={**bot.entry.data, **data}
+    )
 
 
 @_operation()
 async def prompts(bot: Bot) -> object:
     """Return the site's personas, and the bot's choice and instructions."""
     try:
-        personas = await bot.hass.async_add_executor_job(load_personas, site_folder(bot.hass))
+        personas = await bot.hass.async_add_executor_job(
+            load_personas, site_folder(bot.hass)
+        )
     except SiteError as err:
         raise ValueError(f"{err.path.name}:{err.line}: {err.cause}") from err
     data = bot.entry.data
@@ -70,7 +74,9 @@ async def save_persona(bot: Bot, name: str, text: str) -> None:
         raise ValueError("a persona needs some text")
     changes = {file: f"{text}\n".encode()}
     try:
-        await bot.hass.async_add_executor_job(editor.write, site_folder(bot.hass), changes)
+        await bot.hass.async_add_executor_job(
+            editor.write, site_folder(bot.hass), changes
+        )
     except OSError as err:
         raise ValueError(f"{file}: {err.strerror}") from err
     await async_reload_site(bot.hass)

@@ -26,7 +26,10 @@ def async_setup_admin(hass: HomeAssistant) -> None:
     """Add the route, and the panel once there is a frontend."""
 
     async def add_panel(hass: HomeAssistant, _component: str) -> None:
-        element = {"name": "docent-chat-admin", "module_url": f"/{DOMAIN}/frontend/admin/panel.js"}
+        element = {
+            "name": "docent-chat-admin",
+            "module_url": f"/{DOMAIN}/frontend/admin/panel.js",
+        }
         frontend.async_register_built_in_panel(
             hass,
             "custom",

@@ -17,7 +17,6 @@ MAX_MEMORIES = 100_000
 MAX_SAID = 24
 """For each person in a room, however long summaries have been failing."""
 MAX_CANDIDATES = 200
-PAGE = 50
 
 _MIGRATIONS = [
     """CREATE TABLE memories (
@@ -139,13 +138,13 @@ class MemoryStore:
 
         return await self.database.async_run(add)
 
-    async def async_search(self, words: str, offset: int = 0) -> list[Memory]:
+    async def async_search(self, words: str, offset: int, most: int) -> list[Memory]:
         """Return a page of the latest memories with some words, name or id."""
-        where = f"""instr(lower(text), lower(:words))
+        where = """instr(lower(text), lower(:words))
             OR instr(lower(user_name), lower(:words))
             OR :words IN (user_id, room_id, server_id)
-            ORDER BY id DESC LIMIT {PAGE} OFFSET :offset"""
-        values = {"words": words, "offset": offset}
+            ORDER BY id DESC LIMIT :most OFFSET :offset"""
+        values = {"words": words, "offset": offset, "most": most}
         return await self.database.async_run(lambda db: _select(db, where, values))
 
     async def async_get(self, memory_id: int) -> Memory | None:

@@ -140,7 +140,13 @@ export const knowledge = {
           h("div", {}, submit(panel.t("add"))),
         ),
       ),
-      card(null, null, search(panel, state, panel.t("words")), list(panel, rows), pager(panel, state)),
+      card(
+        null,
+        null,
+        search(panel, state, panel.t("words")),
+        list(panel, rows),
+        pager(panel, state),
+      ),
       trial(panel, state),
     ];
   },

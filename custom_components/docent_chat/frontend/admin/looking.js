@@ -5,7 +5,9 @@ import { card, list, pageOf, pager, removal, search, when } from "./parts.js";
 
 function memoryRow(panel, memory) {
   const erase = (label, everywhere) =>
-    removal(panel, panel.t(label), () => panel.call("erase_memory", { key: memory.id, everywhere }));
+    removal(panel, panel.t(label), () =>
+      panel.call("erase_memory", { key: memory.id, everywhere }),
+    );
   const who = memory.user_id && `${memory.user_name} (${memory.user_id})`.trim();
   const reach = panel.t(memory.public && memory.server_id ? "inServer" : "inRoom");
   const facts = [who, memory.room, reach, when(panel, memory.at)].filter(Boolean);

@@ -22,7 +22,13 @@ export function form(panel, selector, key, work, ...children) {
 }
 
 export const field = (name, label, value, more) =>
-  h("input.grow", { name, placeholder: label, "aria-label": label, ".value": value ?? "", ...more });
+  h("input.grow", {
+    name,
+    placeholder: label,
+    "aria-label": label,
+    ".value": value ?? "",
+    ...more,
+  });
 
 export const area = (name, label, value, rows) =>
   h("textarea", { name, rows, "aria-label": label, ".value": value ?? "" });

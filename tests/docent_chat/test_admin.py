@@ -1,0 +1,104 @@
+"""The admin view's route."""
+
+import json
+
+import pytest
+
+from custom_components.docent_chat.admin.operations import OPERATIONS
+from custom_components.docent_chat.admin.view import PATH
+from tests.docent_discord.fixtures import context
+
+from .fixtures import ROOM
+
+
+@pytest.fixture
+async def admin(chat, hass_client):
+    client = await hass_client()
+
+    async def call(operation, data=None, status=200, **fields):
+        url = f"{PATH}/{chat.entry.entry_id}/{operation}"
+        response = await client.post(url, data=data or json.dumps(fields))
+        assert response.status == status, await response.text()
+        return await response.json()
+
+    return call
+
+
+def lines(*records):
+    return "\n".join(map(json.dumps, records))
+
+
+async def test_only_admins_get_in(
+    chat, admin, hass_client, hass_client_no_auth, hass_read_only_access_token
+):
+    for client in (
+        await hass_client(hass_read_only_access_token),
+        await hass_client_no_auth(),
+    ):
+        assert (await client.get(PATH)).status == 401
+        for operation in (*OPERATIONS, "lore"):
+            response = await client.post(f"{PATH}/{chat.entry.entry_id}/{operation}")
+            assert response.status == 401
+    for operation in (*OPERATIONS, "lore"):
+        for body in ("[", '{"nonsense": 1}'):
+            await admin(operation, body, status=400)
+
+
+async def test_personas_and_instructions_reach_the_prompt(chat, admin, model):
+    await admin("save_persona", name="선장", text="You are a sea captain.")
+    await admin("save_persona", name="../zones", text="x", status=400)
+    await admin("choose_persona", name="선장")
+    await admin("save_instructions", text="Mention the tide.")
+    await chat.say("docent hi")
+    assert "sea captain" in model.prompts[-1].system
+    assert "the tide" in model.prompts[-1].system
+    assert "선장" in (await admin("prompts"))["personas"]
+
+
+async def test_lore_is_replaced_whole_or_not_at_all(chat, admin, model):
+    canon = {"id": "a", "text": "스팟의 무게는 32kg이다."}
+    rumour = {"id": "b", "text": "스팟의 무게는 비밀이라는 농담", "lane": "community"}
+    draft = {"id": "c", "text": "스팟의 무게는 1kg이다.", "status": "candidate"}
+    counts = await admin("lore?name=spot", lines(canon, rumour, draft))
+    assert counts == {"entries": 2, "unreviewed": 1}
+    refused = await admin(
+        "lore?name=spot", lines(canon | {"text": "x"}, {}), status=400
+    )
+    assert refused["message"].startswith("line 2")
+    await chat.restart()
+    await chat.say("docent 스팟 무게가 얼마야?")
+    assert context(model)["canon_lore"] == [canon["text"]]
+    assert context(model)["community_lore_not_fact"] == [rumour["text"]]
+    assert "32kg" not in model.prompts[-1].system
+    await chat.say("docent 배고프다")
+    assert context(model).keys() == {"now"}
+    await admin("remove_lore", name="spot")
+    assert await admin("retrieve", message="스팟 무게가 얼마야?") == []
+
+
+async def test_knowledge_is_added_changed_and_deleted(admin):
+    async def known():
+        return (await admin("entries", collection="", words="CAFE", offset=0))["items"]
+
+    await admin("add_knowledge", text="The cafe closes at six.\n\nParking is free.")
+    (entry,) = await known()
+    await admin(
+        "save_knowledge", id=entry["id"], text="The cafe is shut.", keywords=["coffee"]
+    )
+    (found,) = await admin("retrieve", message="coffee?")
+    assert found["text"] == "The cafe is shut."
+    await admin("remove_knowledge", key=entry["id"])
+    assert (await known(), await admin("retrieve", message="coffee?")) == ([], [])
+
+
+async def test_memory_is_searched_and_traces_show_usage(chat, admin):
+    await chat.allow(ROOM, "memory")
+    await chat.say("docent I keep 100% bees")
+    (trace,) = await admin("traces")
+    assert (trace["input_tokens"] > 0, trace["output_tokens"] > 0) == (True, True)
+    assert trace["version"] == "0.1.0"
+    assert (await admin("memories", words="1_0", offset=0))["items"] == []
+    (memory,) = (await admin("memories", words="100% BEES", offset=0))["items"]
+    assert memory["room"] == "R02 Lobby"
+    await admin("erase_memory", key=memory["id"], everywhere=True)
+    assert (await admin("memories", words="", offset=0))["items"] == []

@@ -1,0 +1,104 @@
+"""Lore files and the search."""
+
+import io
+import json
+import unicodedata
+
+from hypothesis import given, settings, strategies as st
+import pytest
+
+from custom_components.docent_chat.knowledge.index import Index
+from custom_components.docent_chat.knowledge.lore import Entry, LoreError, read_lore
+from docent_toolkit.cli import main
+
+LORE = {
+    "toilet": "화장실은 1층 로비 왼쪽과 2층 엘리베이터 옆에 있습니다.",
+    "cafe": "카페는 오전 10시부터 오후 6시까지 운영하며 월요일은 쉽니다.",
+    "spot": "스팟은 네 발 로봇으로\u2028무게는 32kg입니다.",
+    "shop": "The gift shop is next to the exit and closes at five.",
+}
+LINES = [json.dumps({"id": k, "text": v}, ensure_ascii=False) for k, v in LORE.items()]
+INDEX = Index(Entry(*item) for item in LORE.items())
+
+
+def found(message, index=INDEX):
+    return [item.entry.id for item in index.search(message)]
+
+
+@pytest.mark.parametrize(
+    ("message", "ids"),
+    [
+        ("화장실이 어디예요?", ["toilet"]),
+        (unicodedata.normalize("NFD", "카페몇시에열어"), ["cafe"]),
+        ("스팟 무게가 얼마나 돼?", ["spot"]),
+        ("When does the SHOP close?", ["shop"]),
+        ("오늘 기분이 좋습니다", []),
+        ("how are you?", []),
+        ("", []),
+    ],
+)
+def test_only_what_is_relevant_is_found(message, ids):
+    assert found(message) == ids
+
+
+def test_keywords_long_entries_and_the_limit_of_five():
+    filler = "전시는 해마다 바뀝니다. " * 200
+    index = Index(
+        [
+            Entry(
+                "wifi", "접속 암호는 안내 데스크에 있습니다.", keywords=("와이 파이",)
+            ),
+            Entry("guide", f"{filler}분실물은 보안실에서 보관합니다. {filler}"),
+            *(Entry(n, f"로봇 {n}호는 정원에 있다") for n in range(9)),
+        ]
+    )
+    assert found("와이파이는?", index) == ["wifi"]
+    (lost,) = index.search("분실물 어디서 보관해요?")
+    assert ("분실물" in lost.passage, len(lost.passage) <= 500) == (True, True)
+    assert len(found("정원 로봇", index)) == 5
+    assert found("정원", Index(())) == []
+
+
+@settings(derandomize=True, deadline=None)
+@given(st.lists(st.text(min_size=1), max_size=4), st.text())
+def test_any_text_can_be_searched(texts, message):
+    assert set(found(message, Index(Entry(*item) for item in enumerate(texts)))) <= set(
+        range(4)
+    )
+
+
+@pytest.mark.parametrize("ending", ["\n", "\r\n", "\r", "\n\n \n", "\n\ufeff"])
+def test_a_file_loads_however_it_was_saved(ending):
+    saved = ("\ufeff" + ending.join(LINES) + ending).encode()
+    assert read_lore(saved) == read_lore("\n".join(LINES).encode())
+    assert len(read_lore(saved).entries) == 4
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        (b'{"id": "a", "text": "b"', "JSON"),
+        (b"[" * 5000, "JSON"),
+        (b'["a"]', "object"),
+        (b'{"id": true, "text": "b"}', '"id"'),
+        (b'{"id": "a", "text": " "}', '"text"'),
+        (b'{"id": "a", "text": "b", "lane": "rumour"}', "canon, community"),
+        (b'{"id": "a", "text": "b", "keywords": "c"}', '"keywords"'),
+        (b'{"id": "toilet", "text": "b"}', "already on line 1"),
+        ('{"id": "a", "text": "한글"}'.encode("cp949"), "UTF-8"),
+    ],
+)
+def test_a_bad_line_is_refused_by_number(line, cause):
+    with pytest.raises(LoreError, match=f"^line 3: .*{cause}"):
+        read_lore(LINES[0].encode() + b"\r\n\r\n" + line)
+
+
+def test_the_command_prints_ids_or_names_the_line(tmp_path, monkeypatch, capsys):
+    (lore := tmp_path / "lore.jsonl").write_text("\n".join(LINES))
+    queries = "\ufeff화장실 어디야\r\n\r\n안녕".encode()
+    monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(queries)))
+    assert main(["search", "--lore", str(lore)]) == 0
+    assert capsys.readouterr().out == '["toilet"]\n[]\n[]\n'
+    lore.write_text(f"{LINES[0]}\noops")
+    assert main(["search", "--lore", str(lore)]) == 1
+    assert "lore.jsonl: line 2" in capsys.readouterr().err
