@@ -213,7 +213,7 @@ def _places(
         )
     own = {scope.room for scope in scopes.values() if scope.server and scope.room}
     for room in sorted({*own, *always}):
-        if (server := servers.get(room)) in allowed:
+        if (server := str(servers.get(room))) in allowed:
             chain = [f"guild:{server}:channel:{room}", f"guild:{server}", "global"]
             yield room, names.get(room, f"Channel {room}"), chain
         else:

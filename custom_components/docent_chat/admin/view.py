@@ -52,7 +52,7 @@ class AdminView(HomeAssistantView):
     name = f"api:{DOMAIN}:admin"
 
     @require_admin
-    async def get(self, request: web.Request, **_: str) -> web.Response:
+    async def get(self, request: web.Request, /, **_: str) -> web.Response:
         """Return the bots that are running."""
         return self.json(
             [

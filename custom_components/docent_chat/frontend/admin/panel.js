@@ -10,7 +10,8 @@ import "./words.js";
 
 const PATH = "/api/docent_chat/admin";
 const TABS = { personas, instructions, lore, knowledge, emoji, memory, traces };
-const sheets = await Promise.all(
+// Not awaited: Home Assistant makes the element as soon as this module has begun to run.
+const sheets = Promise.all(
   ["/docent/frontend/card.css", new URL("./panel.css", import.meta.url)].map(loadSheet),
 );
 
@@ -26,7 +27,7 @@ class AdminPanel extends HTMLElement {
 
   constructor() {
     super();
-    this.attachShadow({ mode: "open" }).adoptedStyleSheets = sheets;
+    this.attachShadow({ mode: "open" });
   }
 
   get hass() {
@@ -74,6 +75,7 @@ class AdminPanel extends HTMLElement {
 
   #start() {
     this.act(async () => {
+      this.shadowRoot.adoptedStyleSheets = await sheets;
       this.#bots = await this.#fetch(PATH);
       this.#bot = this.#bots[0];
     });
