@@ -172,7 +172,7 @@ async def test_pictures_live_for_one_turn(hass, temporary, any_agent, model):
     await asyncio.wait([turn])
     assert not list(temporary.iterdir())
 
-    assert (await failure(hass, any_agent, pictures=[PNG] * 11)).failure == "refused"
+    assert (await failure(hass, any_agent, pictures=[PNG] * 33)).failure == "refused"
     assert len(model.prompts) == 1
 
 
