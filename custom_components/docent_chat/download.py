@@ -1,6 +1,6 @@
 """Read an attachment, from the platform's own media hosts only."""
 
-from collections.abc import AsyncIterator
+from collections.abc import AsyncGenerator
 import time
 from typing import Literal
 
@@ -27,7 +27,7 @@ class DownloadError(Exception):
 
 async def async_download(
     bot: Bot, attachment: Attachment, limit: int
-) -> AsyncIterator[bytes]:
+) -> AsyncGenerator[bytes]:
     """Yield at most `limit` bytes, or raise DownloadError. The caller checks them."""
     try:
         url = URL(attachment.url, encoded=True)

@@ -110,6 +110,15 @@ class Outbox:
             self._end(delivery, Status.FAILED, "cancelled")
         return waiting
 
+    def discard(self, delivery: Delivery) -> None:
+        """Send no more of a delivery, and keep none of it that has ended."""
+        if delivery.status is Status.SENT:
+            del delivery.parts[1:]
+            self._save(delivery)
+        else:
+            self.cancel(delivery)
+            self._forget(delivery)
+
     def confirm(self, message: Message) -> None:
         """Take one of the bot's own messages as proof of the part that it matches."""
         for delivery in reversed(self._expected.values()):

@@ -19,6 +19,8 @@ from .world import World
 
 PAGE = Path(__file__).parent / "stage_page"
 MAX_PEOPLE = 500
+MAX_BODY = 64 * 2**20
+"""Chat messages carry their files."""
 
 _METRES = probatio.All(number, probatio.Range(-MAX_METRES, MAX_METRES))
 _PERSON = probatio.Schema(
@@ -63,7 +65,9 @@ class Stage:
     def __init__(self, world: World, links: Mapping[str, str]) -> None:
         self._world = world
         self._links = links
-        self.app = web.Application(middlewares=[_own_page_only])
+        self.app = web.Application(
+            middlewares=[_own_page_only], client_max_size=MAX_BODY
+        )
         self.app.add_routes(
             [
                 web.get("/", self._page),

@@ -1,13 +1,16 @@
 """Image analysis, and the questions that follow it."""
 
+from dataclasses import replace
 from io import BytesIO
 import json
 import time
 
+from aiohttp import web
 from PIL import Image
 import pytest
 
 from custom_components.docent_media.problems import Problem
+from docent_toolkit.rehearsal import async_serve
 from tests.docent_chat.fixtures import OTHER, ROOM, SECOND_ROOM, USER
 
 from .samples import picture
@@ -90,6 +93,30 @@ async def test_bad_files_get_one_short_reply(media, chat, model, kakao, caplog):
     assert not model.prompts
     assert "signature" not in caplog.text
     assert b"signature" not in media.stored()
+    await media.left_nothing()
+
+
+async def test_a_redirect_and_a_dropped_connection(media, chat):
+    asked = []
+
+    async def serve(request):
+        asked.append(request.path)
+        if request.path == "/moved":
+            raise web.HTTPFound("/elsewhere")
+        response = web.StreamResponse(headers={"Content-Length": "9999"})
+        await response.prepare(request)
+        request.transport.close()
+        return response
+
+    app = web.Application()
+    app.router.add_get("/{name}", serve)
+    async with async_serve(app) as host:
+        bridge = chat.bot.bridge
+        bridge.traits = replace(bridge.traits, media_origins={host})
+        for path in ("/moved", "/cut"):
+            await media.share("a.png", picture(), url=host + path)
+            assert await chat.say("docent analyze image") == [Problem.BROKEN.words.en]
+    assert asked == ["/moved", "/cut"]
     await media.left_nothing()
 
 

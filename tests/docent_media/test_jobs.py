@@ -148,6 +148,10 @@ async def test_only_the_missing_parts_are_resent(
     assert await chat.say("docent image analysis resend") == ["b" * 400, "c" * 400]
     assert await chat.say("what is in the picture?")
 
+    assert b"c" * 400 in media.stored()
+    await chat.say("docent image analysis delete")
+    assert b"c" * 400 not in media.stored()
+
 
 async def test_a_backup_holds_nothing_readable(media, chat, hass, model):
     model.script([{"hang": True}])
@@ -180,6 +184,12 @@ async def test_leftovers_are_swept(media, chat, hass, model):
     await hass.config_entries.async_remove(chat.entry.entry_id)
     await media.left_nothing()
     chat.entry = chat.bridge_entry
+
+
+async def test_help_shows_only_what_the_room_allows(media, chat):
+    assert "펜브러쉬 <설명>" in "".join(await chat.say("헤이봇 도움말"))
+    assert "펜브러쉬" not in "".join(await chat.say("헤이봇 도움말", SECOND_ROOM))
+    assert "적용" in await chat.command("헤이봇 이미지 허용 R03")
 
 
 async def test_the_flow_names_what_is_wrong(media, agent_id):

@@ -91,7 +91,7 @@ def test_only_an_id_comes_out_of_a_link(start, rest):
 
 
 @quick
-@given(st.lists(st.tuples(st.integers(5, 900), st.integers(20, 200)), max_size=12))
+@given(st.lists(st.tuples(st.integers(5, 1000), st.integers(20, 200)), max_size=12))
 def test_cuts_lose_no_sound_and_fall_in_pauses(talk):
     loudness = np.array(
         [level for said, pause in talk for level in [3000] * said + [5] * pause],

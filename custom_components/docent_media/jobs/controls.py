@@ -14,6 +14,10 @@ from .skill import Skill
 MAX_SENDS = 4
 MAX_VIDEO_SENDS = 2
 
+_SUMMARY = Phrase(
+    "내 작업 보기 (상태 대신 취소, 재전송, 삭제)",
+    "your jobs (or cancel, resend, delete in place of status)",
+)
 _NONE = Phrase("이 방에 요청하신 작업이 없어요.", "You have no such job in this room.")
 _STATES = {
     State.WAITING: Phrase("차례를 기다리고 있어요.", "Waiting for its turn."),
@@ -57,24 +61,15 @@ class Controls:
     def commands(self) -> Iterator[Command]:
         """Yield the commands."""
         prefix = self._skill.prefix
-        for en, ko, run, summary in (
-            ("status", "상태", self._status, Phrase("진행 상황", "how far it is")),
-            ("cancel", "취소", self._cancel, Phrase("작업 멈추기", "stop your job")),
-            (
-                "resend",
-                "재전송",
-                self._resend,
-                Phrase("안 온 결과 다시 받기", "send what has not arrived"),
-            ),
-            (
-                "delete",
-                "삭제",
-                self._delete,
-                Phrase("내 작업 지우기", "erase your jobs"),
-            ),
+        for en, ko, run in (
+            ("status", "상태", self._status),
+            ("cancel", "취소", self._cancel),
+            ("resend", "재전송", self._resend),
+            ("delete", "삭제", self._delete),
         ):
             name = Phrase(f"{prefix.ko} {ko}", f"{prefix.en} {en}")
-            yield self._skill.command(en, name, summary, run)
+            # One line of help serves all four.
+            yield self._skill.command(en, name, _SUMMARY, run, listed=en == "status")
 
     def _say(self, call: Invocation, phrase: Phrase, job: Job | None = None) -> str:
         failed = job is not None and job.state is State.FAILED

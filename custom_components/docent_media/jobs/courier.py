@@ -74,6 +74,12 @@ class Courier:
         if delivery := self._bot.outbox.get(_key(job, job.sends)):
             self._bot.outbox.cancel(delivery)
 
+    def discard(self, job: Job) -> None:
+        """Take a deleted job's words out of the outbox too."""
+        for number in range(1, job.sends + 1):
+            if delivery := self._bot.outbox.get(_key(job, number)):
+                self._bot.outbox.discard(delivery)
+
     def follow_up(self, job: Job) -> None:
         """Catch up with a result that was on its way before a restart."""
         if delivery := self._bot.outbox.get(_key(job, job.sends)):

@@ -133,6 +133,7 @@ class Runner:
         for job in jobs:
             self.end(job, State.CANCELLED, "cancelled")
             self._skills[job.skill].forget(job)
+            self.courier.discard(job)
             self.ledger.drop(job)
 
     def expire(self) -> None:

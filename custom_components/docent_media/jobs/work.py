@@ -67,7 +67,7 @@ class Work:
 
         await self.async_on_disk(partial(path.write_bytes, b""))
         try:
-            async with aclosing(async_download(self.bot, source, limit)) as chunks:  # type: ignore[type-var]
+            async with aclosing(async_download(self.bot, source, limit)) as chunks:
                 async for chunk in chunks:
                     size += await self.async_on_disk(partial(append, chunk))
         except DownloadError as err:

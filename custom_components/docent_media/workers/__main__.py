@@ -10,6 +10,9 @@ import traceback
 
 from . import UnfitError, ffmpeg
 
+NICENESS = 10
+"""It gets a tenth of a busy core. The lowest priority would never finish there."""
+
 
 def _end_with_parent() -> None:
     """Input closes when the job is cancelled, and also when the parent is killed."""
@@ -20,7 +23,7 @@ def _end_with_parent() -> None:
 
 def main() -> None:
     """Read one line of arguments, and write the result or the problem."""
-    os.nice(19)
+    os.nice(NICENESS)
     os.umask(0o077)
     order = json.loads(sys.stdin.readline())
     Thread(target=_end_with_parent, daemon=True).start()

@@ -17,7 +17,7 @@ FRAME_BYTES = 2 * RATE // FRAMES
 
 LONGEST = 28 * FRAMES
 """Whisper and GLM's recogniser take 30 seconds."""
-SHORTEST = 6 * FRAMES
+SHORTEST = 8 * FRAMES
 PAUSE = FRAMES * 6 // 10
 MARGIN = FRAMES // 4
 GAP = 2 * FRAMES
@@ -42,13 +42,10 @@ def cut(loudness: NDArray[np.float32]) -> Iterator[tuple[int, int]]:
             continue
         start = max(int(stretch[0]) - MARGIN, 0)
         end = min(int(stretch[-1]) + 1 + MARGIN, loudness.size)
-        while end - start > 2 * SHORTEST:
-            window = calm[start + SHORTEST : min(start + LONGEST, end - SHORTEST // 2)]
-            hush = np.percentile(calm[start : start + LONGEST], 80) / 10
-            if window.min() > hush and end - start <= LONGEST:
-                break
-            # The first real pause keeps citations precise. Failing one, the best.
-            first = int(np.argmax(window <= max(hush, window.min() * 1.2)))
+        while end - start > LONGEST:
+            window = calm[start + SHORTEST : min(start + LONGEST, end - 2 * FRAMES)]
+            # Only the best pause will do: a quiet speaker looks like a lesser one.
+            first = int(np.argmax(window <= window.min() * 1.5))
             middle = start + SHORTEST + first + int(window[first:][:PAUSE].argmin())
             yield start, middle
             start = middle

@@ -59,9 +59,9 @@ def _ring(
 def illustration() -> Image.Image:
     """Return a waving pink robot in a meadow."""
     easel = _Easel()
-    easel.box("#cfeaf7", 60, 50, 70, 850, 1440)
+    easel.box("#cfeaf7", 12, 50, 70, 850, 1440)
     hill = [(x, 1130 + 45 * math.sin(x / 130)) for x in range(54, 850, 8)]
-    easel.shape("#9fd68b", [*hill, (846, 1390), (800, 1436), (100, 1436), (54, 1390)])
+    easel.shape("#9fd68b", [*hill, (846, 1436), (54, 1436)])
     easel.oval("#ffd34e", 700, 230, 80)
     for ray in range(10):
         across, down = math.cos(ray * math.tau / 10), math.sin(ray * math.tau / 10)

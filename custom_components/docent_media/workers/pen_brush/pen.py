@@ -37,8 +37,10 @@ def plan(sheet: Sheet) -> Strokes:
     nearest = ndimage.distance_transform_edt(
         when < 0, return_distances=False, return_indices=True
     )
+    # Where lines meet, the first to pass draws the junction and has no notch.
+    when = ndimage.minimum_filter(when[*nearest], 3)
     pixels = np.flatnonzero(sheet.ink).astype(np.int32)
-    times = when[*nearest][pixels // WIDTH // SCALE, pixels % WIDTH // SCALE] / clock
+    times = when[pixels // WIDTH // SCALE, pixels % WIDTH // SCALE] / clock
     order = times.argsort()
     return Strokes(pixels[order], times[order])
 

@@ -14,8 +14,8 @@ PAPER = (253, 251, 245)
 INK = (45, 42, 50)
 WIDEST_LINE = 27
 """Anything dark and wider is a shape: the pen goes round it and the brush fills it."""
-LEAST_INK = 3000
-"""Pixels. A picture with fewer has no outlines, so its edges are sketched."""
+UNLINED = 0.2
+"""When more than this share of a picture's edges has no outline, they are sketched."""
 
 type Pixels = NDArray[np.uint8]
 type Mask = NDArray[np.bool_]
@@ -50,11 +50,15 @@ def prepare(path: str) -> Sheet:
     ground = np.median(rim, axis=0)
     paper = np.array(ground if ground.min() > 215 else PAPER, np.uint8)
     page = Image.new("RGB", (WIDTH, HEIGHT), tuple(paper.tolist()))
-    page.paste(art, ((WIDTH - art.width) // 2, (HEIGHT - art.height) // 2))
+    left, top = (WIDTH - art.width) // 2, (HEIGHT - art.height) // 2
+    page.paste(art, (left, top))
     finished = np.asarray(page)
     cover = _outlines(np.asarray(page.convert("L")))
-    if np.count_nonzero(cover > 0.5) < LEAST_INK:
-        cover = np.maximum(cover, _edges(finished))
+    edges = _edges(drawn)
+    within = cover[top : top + art.height, left : left + art.width]
+    unlined = _without_specks(edges * ~ndimage.maximum_filter(within > 0.5, 15))
+    if unlined.sum() > UNLINED * edges.sum():
+        np.maximum(within, unlined, out=within)
     ink = cover > 0.05
     # Lines keep their own colour where it is dark enough to be a pen's.
     own = finished[ink]
@@ -84,7 +88,7 @@ def _edges(colours: Pixels) -> Floats:
         slope = ndimage.gaussian_gradient_magnitude(channel.astype(np.float32), 2)
         np.maximum(change, slope, out=change)
     crest = ndimage.maximum_filter(change, 9)
-    least = max(2.5, float(np.percentile(change[::4, ::4], 92)))
+    least = max(2.5, float(np.percentile(change[::4, ::4], 85)))
     cover = np.clip((change / np.maximum(crest, 1) - 0.55) * 4, 0, 1) * (crest > least)
     return _without_specks(cover)
 
