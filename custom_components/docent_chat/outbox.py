@@ -114,7 +114,7 @@ class Outbox:
         """Send no more of a delivery, and keep none of it that has ended."""
         if delivery.status is Status.SENT:
             del delivery.parts[1:]
-            self._save(delivery)
+            self.ledger.save(delivery)
         else:
             self.cancel(delivery)
             self._forget(delivery)

@@ -79,7 +79,8 @@ def _voice(folder: Path) -> None:
 async def _async_youtube(folder: Path) -> None:
     site = VideoSite(folder / "site")
     async with site.async_running():
-        for seconds, limit in ((30, 42), (300, 42), (300, 10)):
+        # The second has the bit rate of five minutes on Discord.
+        for seconds, limit in ((30, 42), (30, 1)):
             video = site.videos["benchmark00"] = Video(seconds, 854, 480, noisy=True)
             for track in (True, False):
                 await site.async_film(video, track)

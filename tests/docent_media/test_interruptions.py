@@ -42,7 +42,7 @@ STAGES = {
 }
 
 
-@pytest.fixture(params=STAGES)
+@pytest.fixture
 async def held(request, media, chat, model, recogniser, video_site, monkeypatch):
     """Hold a job at a stage. Return the stage, and what lets the job go on."""
     stage, gate, knocks = STAGES[request.param], asyncio.Event(), []
@@ -89,6 +89,16 @@ async def held(request, media, chat, model, recogniser, video_site, monkeypatch)
     return stage, release
 
 
+def stages(*usual):
+    """Run a test at some stages, and with --opt-in at all."""
+    chosen = [
+        pytest.param(name, marks=() if name in usual else pytest.mark.opt_in)
+        for name in STAGES
+    ]
+    return pytest.mark.parametrize("held", chosen, indirect=True)
+
+
+@stages("fetching", "drawing", "rendering", "summarising")
 async def test_cancel(media, chat, held):
     stage, release = held
     prefix = f"docent {stage.skill.replace('_', ' ')}"
@@ -102,6 +112,7 @@ async def test_cancel(media, chat, held):
     assert len(chat.platform.sent) == 3
 
 
+@stages("looking", "polling", "transcribing", "downloading")
 async def test_revoke_and_allow_again(media, chat, held):
     stage, release = held
     await chat.allow(ROOM, stage.skill, allow=False)
@@ -115,6 +126,7 @@ async def test_revoke_and_allow_again(media, chat, held):
     assert chat.platform.sent == []
 
 
+@stages(*STAGES.keys() - {"rendering"})
 async def test_restart(media, chat, hass, model, recogniser, held):
     stage, release = held
     await hass.config_entries.async_unload(chat.entry.entry_id)
