@@ -31,5 +31,5 @@ def run(args: argparse.Namespace) -> int:
         except UnicodeDecodeError as err:
             raise CommandError(f"query {number} is not UTF-8 text") from err
         ids = [found.entry.id for found in index.search(query.strip())]
-        print(json.dumps(ids, ensure_ascii=False), flush=True)
+        print(json.dumps(ids), flush=True)
     return 0
