@@ -219,6 +219,7 @@ class World:
         await self.chat.restart()
 
 
+@pytest.mark.timeout(600)
 @pytest.mark.parametrize(
     ("seed", "steps"),
     [
