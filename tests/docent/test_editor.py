@@ -64,13 +64,16 @@ async def test_a_fault_is_the_one_that_docent_check_prints(admin, site, capsys):
 
 
 async def test_check_then_save_then_clash(admin, site):
+    # Someone who keeps a file elsewhere links to it, and it stays a link.
+    (link := site / "playbooks/cafe.yaml").rename(kept := site.parent / "cafe.yaml")
+    link.symlink_to(kept)
     before, loaded = contents(site), await admin.get(CAFE)
     text, seen = await loaded.text() + "# 메모\n", {"If-Match": loaded.headers["ETag"]}
     assert (await admin.put(f"{CAFE}?check", data=text, headers=seen)).status == 200
     assert contents(site) == before
     assert (await admin.put(CAFE, data=text, headers=seen)).status == 200
     assert (await admin.put(CAFE, data=f"{text}#\n", headers=seen)).status == 412
-    assert (site / "playbooks/cafe.yaml").read_text() == text
+    assert (kept.read_text(), link.is_symlink()) == (text, True)
 
 
 async def test_two_broken_files_are_mended_one_at_a_time(admin, site):

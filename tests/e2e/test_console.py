@@ -183,6 +183,18 @@ async def test_an_open_day(demo, browser):
     assert (operator.errors, viewer.errors, admin.errors) == ([], [], [])
     assert demo.complaints() == []
 
+    for domain in ("docent_venue", "docent_vision"):
+        await disable(demo, domain)
+    tabs = ["Live", "Day", "Chat", "Infrastructure", "Site"]
+    await expect(admin.page.get_by_role("tab")).to_have_text(tabs, **SOON)
+
+
+async def disable(demo, domain):
+    for entry in await demo.home.command("config_entries/get", domain=domain):
+        await demo.home.command(
+            "config_entries/disable", entry_id=entry["entry_id"], disabled_by="user"
+        )
+
 
 async def looks_around(admin):
     await admin.view("Cameras")
@@ -235,6 +247,9 @@ async def edits_the_site(demo, admin):
     await source.fill(text.replace("zone: cafe", "zone: bar"))
     await admin.sees(re.compile(r"playbooks/cafe.yaml:\d+: zone"), files)
     await source.fill(f"{text}# Edited.\n")
+    # The dashboard is built anew without the robots, and the unsaved text stays.
+    await disable(demo, "docent_robots")
+    await admin.button("Stop all robots").wait_for(state="detached")
     await admin.button("Save", files).click()
     await admin.sees("Saved, and in use", files)
     assert (site / "playbooks/cafe.yaml").read_text() == f"{text}# Edited.\n"

@@ -88,4 +88,4 @@ def write(site: Path, changes: Changes) -> None:
             (site / name).unlink(missing_ok=True)
         else:
             (site / name).parent.mkdir(parents=True, exist_ok=True)
-            write_utf8_file_atomic(str(site / name), content, mode="wb")
+            write_utf8_file_atomic(str((site / name).resolve()), content, mode="wb")

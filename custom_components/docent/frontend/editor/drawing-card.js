@@ -37,6 +37,11 @@ class DrawingCard extends EditorCard {
     this.reframe();
   }
 
+  takeOver(earlier) {
+    this.draft = earlier.draft;
+    this.reframe();
+  }
+
   content() {
     const { picture, ...shapes } = this.draft;
     const placed = picture && { at: picture.at, width: picture.width };

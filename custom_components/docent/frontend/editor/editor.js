@@ -8,6 +8,9 @@ export const EDITOR_SHEET = await loadSheet(new URL("editor.css", import.meta.ur
 
 const CHECK_PAUSE = 600;
 
+// Lovelace builds new cards whenever a device comes or goes, which must lose no work.
+const lastEdited = new Map();
+
 export class EditorCard extends Card {
   /** What was loaded, for Home Assistant to notice that someone else has changed it. */
   etag;
@@ -24,7 +27,15 @@ export class EditorCard extends Card {
     addEventListener("beforeunload", this.#warn);
     if (this.hass && !this.#started) {
       this.#started = true;
-      this.start().finally(() => this.update());
+      const earlier = lastEdited.get(this.localName);
+      if (earlier?.dirty) {
+        earlier.dirty = false;
+        this.etag = earlier.etag;
+        this.takeOver(earlier);
+        this.edited();
+      } else {
+        this.start().finally(() => this.update());
+      }
     }
   }
 
@@ -60,6 +71,7 @@ export class EditorCard extends Card {
   edited() {
     const edit = ++this.#edits;
     this.dirty = true;
+    lastEdited.set(this.localName, this);
     this.outcome &&= { ...this.outcome, saved: false };
     clearTimeout(this.#timer);
     this.#timer = setTimeout(async () => {

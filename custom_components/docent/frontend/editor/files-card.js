@@ -26,6 +26,12 @@ class FilesCard extends EditorCard {
     await this.#open(this.#names.includes(this.#name) ? this.#name : first);
   }
 
+  takeOver(earlier) {
+    this.#names = earlier.#names;
+    this.#name = earlier.#name;
+    this.#text = earlier.#text;
+  }
+
   content() {
     return { path: address(this.#name), body: this.#text };
   }
