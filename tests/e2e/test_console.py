@@ -249,7 +249,10 @@ async def edits_the_site(demo, admin):
     await source.fill(f"{text}# Edited.\n")
     # The dashboard is built anew without the robots, and the unsaved text stays.
     await disable(demo, "docent_robots")
+    await admin.page.get_by_role("tab", name="Robots").wait_for(state="detached")
+    await admin.view("Live")
     await admin.button("Stop all robots").wait_for(state="detached")
+    await admin.view("Site")
     await admin.button("Save", files).click()
     await admin.sees("Saved, and in use", files)
     assert (site / "playbooks/cafe.yaml").read_text() == f"{text}# Edited.\n"
