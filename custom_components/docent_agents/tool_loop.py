@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 from typing import Any
 
+from lru import LRU
 import probatio
 
 from custom_components.docent.ask import Failure
@@ -29,6 +30,8 @@ from .messages import (
 MAX_REQUESTS = 10
 # Providers refuse these at the top of a tool's schema. Validation still enforces them.
 _COMBINERS = ("allOf", "anyOf", "oneOf")
+# Schemas cannot be hashed. Keeping each one keeps its id from being reused.
+_DESCRIBED: LRU[int, tuple[probatio.Schema, Mapping[str, Any]]] = LRU(64)
 
 
 def json_schema(
@@ -43,6 +46,17 @@ def json_schema(
     return {key: value for key, value in converted.items() if key not in _COMBINERS}
 
 
+def _described(
+    schema: probatio.Schema, serializer: Callable[[Any], Any] | None
+) -> Mapping[str, Any]:
+    """Convert a schema once, unless a serializer may describe it anew each time."""
+    if serializer:
+        return json_schema(schema, serializer)
+    if id(schema) not in _DESCRIBED:
+        _DESCRIBED[id(schema)] = schema, json_schema(schema, None)
+    return _DESCRIBED[id(schema)][1]
+
+
 def tool_specs(api: llm.APIInstance | None) -> list[ToolSpec]:
     """Describe an API's tools, in an order that keeps the prefix cacheable."""
     if api is None:
@@ -51,7 +65,7 @@ def tool_specs(api: llm.APIInstance | None) -> list[ToolSpec]:
         ToolSpec(
             tool.name,
             tool.description or "",
-            json_schema(tool.parameters, api.custom_serializer),
+            _described(tool.parameters, api.custom_serializer),
         )
         for tool in sorted(api.tools, key=lambda tool: tool.name)
     ]

@@ -9,11 +9,11 @@ import httpx2
 
 from homeassistant.const import CONF_API_KEY
 from homeassistant.core import HomeAssistant
-from homeassistant.helpers.httpx_client import get_async_client
 from homeassistant.helpers.importlib import async_import_module
 
 from ..const import CONF_BASE_URL, CONF_PROVIDER
 from .base import Provider
+from .transport import async_http_client
 
 
 @dataclass(frozen=True, slots=True)
@@ -82,7 +82,7 @@ async def async_make_provider(
     await async_import_module(hass, preset.module)
     return await hass.async_add_executor_job(
         preset.make,
-        get_async_client(hass),
+        async_http_client(hass),
         account[CONF_BASE_URL],
         account[CONF_API_KEY],
     )
