@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from datetime import UTC, datetime
+from functools import lru_cache
 from typing import Any
 
 import probatio
@@ -94,9 +95,18 @@ def model_schema(robots: Collection[Robot]) -> probatio.Schema:
     names = {
         n for spec in specs for c in spec.capabilities for n in spec.names(c) or ()
     }
+    return _schema(
+        tuple(spec.id for spec in specs), frozenset(offered), frozenset(names)
+    )
+
+
+@lru_cache(maxsize=1)
+def _schema(
+    robot_ids: tuple[str, ...], offered: frozenset[str], names: frozenset[str]
+) -> probatio.Schema:
     amount = probatio.Coerce(float)
     fields: dict[Any, Any] = {
-        probatio.Required("robot_id"): probatio.In([spec.id for spec in specs]),
+        probatio.Required("robot_id"): probatio.In(list(robot_ids)),
         probatio.Required("capability"): probatio.In(sorted(map(str, offered))),
         probatio.Optional(
             "x", description="Metres. Leave x and y out to aim at the visitor."

@@ -4,9 +4,10 @@ from contextlib import suppress
 
 from hypothesis import given, settings, strategies as st
 import pytest
+import shapely
 
 from custom_components.docent.site.document import MAX_BYTES, SiteError
-from custom_components.docent.site.floor import load_floor
+from custom_components.docent.site.floor import Floor, Zone, load_floor
 
 CAFE = "zones:\n  cafe: [[0, 0], [5, 0], [5, 3], [0, 3]]\n"
 
@@ -75,3 +76,16 @@ def test_damage_gives_a_sound_floor_or_a_site_error(site):
             assert all(zone.shape.is_valid for zone in floor.zones.values())
 
     check()
+
+
+@settings(derandomize=True)
+@given(*[st.integers(-2, 20).map(lambda half: half / 2)] * 2)
+def test_a_point_is_in_the_first_zone_that_covers_it(x, y):
+    shapes = {
+        "corner": shapely.Polygon([(0, 0), (6, 0), (6, 2), (2, 2), (2, 6), (0, 6)]),
+        "box": shapely.box(2, 2, 5, 5),
+        "wedge": shapely.Polygon([(4, 4), (9, 4), (9, 9)]),
+    }
+    floor = Floor({key: Zone(key, key, shape) for key, shape in shapes.items()}, {}, {})
+    covering = (key for key, s in shapes.items() if s.covers(shapely.Point(x, y)))
+    assert floor.zone_at(x, y) == next(covering, None)

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -47,10 +48,22 @@ class Floor:
 
     def zone_at(self, x: float, y: float) -> str | None:
         """Return the id of the first zone that holds the point."""
-        for zone in self.zones.values():
-            if shapely.intersects_xy(zone.shape, x, y):
+        for zone, (left, near, right, far), boxed in self._bounds:
+            if (
+                left <= x <= right
+                and near <= y <= far
+                and (boxed or shapely.intersects_xy(zone.shape, x, y))
+            ):
                 return zone.id
         return None
+
+    @cached_property
+    def _bounds(self) -> list[tuple[Zone, tuple[float, float, float, float], bool]]:
+        """Return each zone, its bounds and whether it fills them. GEOS is slower."""
+        return [
+            (zone, zone.shape.bounds, zone.shape.equals(zone.shape.envelope))
+            for zone in self.zones.values()
+        ]
 
 
 def _short_form(key: str, schema: dict[Any, Any]) -> Any:

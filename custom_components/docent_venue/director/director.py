@@ -255,7 +255,7 @@ class Director:
 
     @callback
     def _async_look_ahead(self) -> None:
-        if (people := PEOPLE.async_get(self._hass)) is None:
+        if not self._visits or (people := PEOPLE.async_get(self._hass)) is None:
             return
         journey = self._site.value
         recently = time.time() - DEBOUNCE_SECONDS

@@ -10,6 +10,7 @@ import shapely
 
 from custom_components.docent.contracts.people import Crowd, Presence
 
+from ..calibration import Site
 from .coverage import Health
 from .watch import Watch
 
@@ -46,6 +47,24 @@ def _known(
     return visible.area > SLIVER > shapely.difference(visible, now).area
 
 
+class _KnownZones:
+    """Hashing a geometry serialises it, so the last answer is kept by identity."""
+
+    def __init__(self) -> None:
+        self._last: tuple[Site, shapely.Geometry, set[str]] | None = None
+
+    def __call__(self, site: Site, in_view: shapely.Geometry) -> set[str]:
+        last = self._last
+        if last is None or last[0] is not site or last[1] is not in_view:
+            zones = site.floor.zones.values()
+            known = {z.id for z in zones if _known(z.shape, site.view, in_view)}
+            last = self._last = site, in_view, known
+        return last[2]
+
+
+_known_zones = _KnownZones()
+
+
 def take_census(watch: Watch, crowd: Crowd) -> Census:
     """Count a crowd."""
     site = watch.site
@@ -54,15 +73,16 @@ def take_census(watch: Watch, crowd: Crowd) -> Census:
     lost = Counter(p.zone_id for p in crowd.people if p.presence is Presence.LOST)
     fallen = Counter(p.zone_id for p in tracked if p.posture == "fallen")
     seen = [p.confidence for p in tracked if p.presence is Presence.SEEN]
+    known = _known_zones(site, crowd.in_view)
     return Census(
         {
             key: ZoneCensus(
                 people[key],
                 lost[key],
                 fallen[key],
-                _known(zone.shape, site.view, crowd.in_view),
+                key in known,
             )
-            for key, zone in site.floor.zones.items()
+            for key in site.floor.zones
         },
         {key: watch.health(key) for key in site.cameras},
         Counter(p.presence for p in crowd.people),
