@@ -9,8 +9,6 @@ import random
 import sqlite3
 import time
 
-from custom_components.docent.site.values import Point
-
 from ...demo.parts import Foundation
 from ...demo.programs import provide_programs
 from ..speed.chat import ROOMS
@@ -53,8 +51,7 @@ def run(args: argparse.Namespace) -> int:
 async def _async_measure(name: str) -> dict[str, str]:
     size = SIZES[name]
     tell(f"{name}: setting up")
-    tablets = [f"tablet-{number + 1:02}" for number in range(size.visitors)]
-    parts = (Foundation, Agent, Cameras, Robots, partial(Tablets, names=tablets))
+    parts = (Foundation, Agent, Cameras, Robots, partial(Tablets, names=size.tablets))
     async with (
         async_rig(
             (*parts, partial(Discord, rooms=size.rooms)), size.furnish, [probe.__file__]
@@ -70,9 +67,12 @@ async def _async_measure(name: str) -> dict[str, str]:
         chat = await bot.async_load(MESSAGES, SENDERS, size.rooms)
         message = chat.cpu - idle * 1000 / chat.per_second
 
-        await rig.part(Tablets).async_welcome(_start(size, name) for name in tablets)
-        people = tablets + [f"guest-{n}" for n in range(size.people - size.visitors)]
-        strolling = asyncio.gather(*(_async_stroll(rig, size, who) for who in people))
+        places = size.places()
+        await rig.part(Tablets).async_welcome(places[: size.visitors])
+        for number, place in enumerate(places[size.visitors :]):
+            rig.scene.world.move(f"guest-{number}", *place)
+        people = rig.scene.world.people()
+        strolling = [asyncio.create_task(_async_stroll(rig, size, p)) for p in people]
         try:
             await asyncio.sleep(SETTLE)
             began = time.time()
@@ -80,7 +80,8 @@ async def _async_measure(name: str) -> dict[str, str]:
             lively = began, time.time()
             flooded = await _async_busy(rig, wire)
         finally:
-            strolling.cancel()
+            for task in strolling:
+                task.cancel()
         memory, stalls = resident_mb(rig.core), _stalls(rig, opened)
         start_up = await rig.async_restart()
         held, holder = max((s for s in stalls if s[1]), default=(0, ""))
@@ -116,15 +117,9 @@ async def _async_busy(rig: Rig, wire: Wire | None = None) -> float:
     return (cpu_ms(rig.core) - cpu) / 1000 / (time.monotonic() - began)
 
 
-def _start(size: Size, name: str) -> Point:
-    chance, (width, depth) = random.Random(f"start of {name}"), size.floor
-    return chance.uniform(1, width - 1), chance.uniform(1, depth - 1)
-
-
 async def _async_stroll(rig: Rig, size: Size, name: str) -> None:
     chance, world = random.Random(name), rig.scene.world
-    world.move(name, *(start := _start(size, name)))
-    x, y = start
+    x, y = world.people()[name]
     while True:
         x, y = (
             min(max(at + chance.uniform(-STROLL, STROLL), 1), side - 1)

@@ -14,8 +14,7 @@ NOTABLE = 0.005
 FILE = "stalls.jsonl"
 
 
-def _name(handle: Any) -> str:
-    callback = handle._callback  # noqa: SLF001
+def _name(callback: Any) -> str:
     if isinstance(task := getattr(callback, "__self__", None), asyncio.Task):
         callback = task.get_coro()
     callback = getattr(callback, "func", callback)
@@ -41,10 +40,11 @@ def watch(file: Path) -> None:
             collecting += seconds
 
     def timed(handle: asyncio.Handle) -> None:
+        callback = handle._callback  # type: ignore[attr-defined]  # noqa: SLF001
         start, before = time.thread_time(), collecting
         run(handle)
         if (seconds := time.thread_time() - start - collecting + before) > NOTABLE:
-            note(_name(handle), seconds)
+            note(_name(callback), seconds)
 
     gc.callbacks.append(on_collection)
     asyncio.Handle._run = timed  # type: ignore[method-assign,assignment]  # noqa: SLF001

@@ -3,9 +3,12 @@
 from dataclasses import dataclass
 from itertools import product
 from pathlib import Path
+import random
 from typing import Any
 
 import yaml
+
+from custom_components.docent.site.values import Point
 
 ZONE = (10, 8)
 PICTURE = (1280, 960)
@@ -29,6 +32,17 @@ class Size:
     def floor(self) -> tuple[int, int]:
         """Return the floor's width and depth."""
         return self.zones[0] * ZONE[0], self.zones[1] * ZONE[1]
+
+    @property
+    def tablets(self) -> list[str]:
+        """Return the tablets' ids, which also name the visitors."""
+        return [f"tablet-{number + 1:02}" for number in range(self.visitors)]
+
+    def places(self, seed: int = 0) -> list[Point]:
+        """Return a point for each person, the visitors first, at least 2 m apart."""
+        width, depth = self.floor
+        grid: list[Point] = list(product(range(1, width, 2), range(1, depth, 2)))
+        return random.Random(seed).sample(grid, self.people)
 
     def furnish(self, config: Path) -> None:
         """Rewrite the example's floor plan, cameras and robots."""

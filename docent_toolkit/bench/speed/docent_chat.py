@@ -24,13 +24,13 @@ LIMITS = {
 class _Announcing(list[Any]):
     """Stands in for a simulator's list of what the bot has sent."""
 
-    def __init__(self, listener: Callable[[str, str], None]) -> None:
+    def __init__(self, listener: Callable[[Any], None]) -> None:
         self._listener = listener
 
     @override
     def append(self, sent: Any) -> None:
         super().append(sent)
-        self._listener(sent.room, sent.text)
+        self._listener(sent)
 
 
 class Platform(ChatPart):
@@ -44,8 +44,8 @@ class Platform(ChatPart):
         numbers = range(FIRST_ROOM, FIRST_ROOM + rooms)
         self.rooms = {str(number): f"Room {number}" for number in numbers}
 
-    def listen(self, listener: Callable[[str, str], None]) -> None:
-        """Pass on the room and text of each message that the bot sends."""
+    def listen(self, listener: Callable[[Any], None]) -> None:
+        """Pass on each message that the bot sends."""
         raise NotImplementedError
 
     @override
@@ -62,7 +62,17 @@ class Discord(Platform, parts.Discord):
     call = f"<@{BOT_ID}>"
 
     @override
-    def listen(self, listener: Callable[[str, str], None]) -> None:
+    async def async_configure(self) -> None:
+        # The form lists every channel, which would make listing 1,000 rooms slow.
+        channels = self._discord.servers.channels
+        hidden = dict(channels)
+        channels.clear()
+        await super().async_configure()
+        for room, channel in hidden.items():
+            self._discord.servers.add_channel(room, channel["name"])
+
+    @override
+    def listen(self, listener: Callable[[Any], None]) -> None:
         self._discord.sent = _Announcing(listener)
         self._discord.limited = False
 
@@ -81,7 +91,7 @@ class Kakao(Platform, parts.Kakao):
     call = "docent"
 
     @override
-    def listen(self, listener: Callable[[str, str], None]) -> None:
+    def listen(self, listener: Callable[[Any], None]) -> None:
         self._phone.sent = _Announcing(listener)
 
     def limit(self) -> float:
@@ -95,7 +105,7 @@ class DocentBot(Bot):
     def __init__(self, rig: Rig, platform: Platform) -> None:
         super().__init__(rig.core, rig.part(Agent).model)
         self._platform = platform
-        platform.listen(self.heard)
+        platform.listen(lambda sent: self.heard(sent.room, sent.text))
 
     @override
     async def async_call(self, room: str, text: str) -> None:

@@ -29,6 +29,7 @@ MIDDLE = (10, 8)
 CORNERS = ((-1, -1), (1, -1), (1, 1), (-1, 1))
 REACH = (2.0, 3.5)
 PAUSE = (0.5, 1.5)
+ENTRY_EVERY = 0.65
 
 
 class DocentVenue(Side):
@@ -45,7 +46,7 @@ class DocentVenue(Side):
         self._random = random.Random(0)
         zones = rig.scene.world.floor.zones
         self._entries = cycle([(t, zone) for zone in zones for t in tablets.values()])
-        self._entry_every = DEBOUNCE_SECONDS / (len(tablets) * (len(zones) - 1.2))
+        self._left: dict[tuple[str, str], float] = {}
         self._stops = asyncio.Queue[float]()
         rig.part(Robots).on_stop(self._stops.put_nowait)
 
@@ -83,20 +84,19 @@ class DocentVenue(Side):
 
     @override
     async def async_enter(self, qos: int) -> float:
-        tablet, zone = next(self._entries)
-        await asyncio.sleep(self._entry_every)
-        data = {"session_id": tablet.screen["session_id"], "zone_id": zone}
-        asked = len(self.model.requests)
-        sent = self.wire.publish(ENTER, CloudEvent(ENTER, data, "/bench").encode(), qos)
-        try:
-            async with asyncio.timeout(1):
-                shown = await tablet.async_until(lambda: _options_after(tablet, sent))
-        except TimeoutError:
-            if len(self.model.requests) > asked:
-                raise
-            # They were in that zone already, or had only just left it.
-            return await self.async_enter(qos)
-        return shown - sent
+        # Whoever comes straight back to a zone carries on there without a decision.
+        while True:
+            await asyncio.sleep(ENTRY_EVERY)
+            tablet, zone = next(self._entries)
+            session_id, here = tablet.screen["session_id"], tablet.screen["zone"]
+            left = self._left.get((session_id, zone), 0)
+            if zone != here and time.time() - left > DEBOUNCE_SECONDS + 0.5:
+                break
+        event = CloudEvent(ENTER, {"session_id": session_id, "zone_id": zone}, "/bench")
+        sent = self._left[session_id, here] = self.wire.publish(
+            ENTER, event.encode(), qos
+        )
+        return await tablet.async_until(lambda: _options_after(tablet, sent)) - sent
 
     @override
     async def async_tap(self) -> tuple[float, float]:

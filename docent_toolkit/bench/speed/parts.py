@@ -2,7 +2,9 @@
 
 import asyncio
 from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 import itertools
+import math
 import time
 from typing import Any, override
 
@@ -21,7 +23,7 @@ from ...rehearsal.model.server import DIALECTS
 from ...rehearsal.robots.spot.server import SpotSimulator
 from ...rehearsal.tablet import SimulatedTablet
 from .model import BenchModel
-from .rig import OPTIONS_FLOWS
+from .rig import OPTIONS_FLOWS, PATIENCE
 
 CONCURRENT_CALLS = 64
 BURST = 50
@@ -104,7 +106,29 @@ class Tablets(parts.Tablets):
         self, places: Iterable[Point]
     ) -> dict[str, SimulatedTablet]:
         """Start a visit for each place, and return the tablets by visitor."""
-        for name, place in zip(self._tablets, places, strict=True):
-            await self._async_visit(name, name)
+        home, visitors = self.scene.home, dict(zip(self._tablets, places, strict=True))
+        for name, place in visitors.items():
             self.scene.world.move(name, *place)
+        # An operator's binding is quicker than a queue for the welcome spot.
+        for name, place in visitors.items():
+            session_id = await self._tablets[name].async_start()
+            person_id = await self._async_person_at(place)
+            await home.action(
+                "docent_vision.bind", session_id=session_id, person_id=person_id
+            )
+        for tablet in self._tablets.values():
+            await tablet.async_until(partial(_has_options, tablet))
         return self._tablets
+
+    async def _async_person_at(self, place: Point) -> str:
+        async with asyncio.timeout(PATIENCE):
+            while True:
+                floor = await self.scene.home.command("docent/floor")
+                for person in floor["data"]["people"]:
+                    if math.dist(person["at"], place) < 0.5:
+                        return str(person["id"])
+                await asyncio.sleep(0.1)
+
+
+def _has_options(tablet: SimulatedTablet) -> bool:
+    return bool(tablet.screen.get("zone")) and bool(tablet.options)
