@@ -22,6 +22,7 @@ from .const import CONF_BRIDGE, DOMAIN
 from .entity import async_name_devices, async_register_bot
 from .features import async_start_features
 from .issues import async_clear_issues
+from .journal import async_record, async_recover, async_remove_journal
 from .services import async_setup_services
 from .storage import storage_folder
 
@@ -45,6 +46,7 @@ async def async_setup(hass: HomeAssistant, config: ConfigType) -> bool:
 
 async def async_setup_entry(hass: HomeAssistant, entry: BotEntry) -> None:
     """Start a bot. Its bridge reloads it when the bridge comes or goes."""
+    await async_recover(hass, entry)
     if hass.config_entries.async_get_entry(entry.data[CONF_BRIDGE]) is None:
         raise ConfigEntryError(
             translation_domain=DOMAIN, translation_key="bridge_removed"
@@ -78,6 +80,7 @@ async def async_setup_entry(hass: HomeAssistant, entry: BotEntry) -> None:
 async def _async_follow(hass: HomeAssistant, entry: BotEntry) -> None:
     entry.runtime_data.refresh()
     async_name_devices(entry.runtime_data)
+    await async_record(hass, entry)
 
 
 async def async_unload_entry(hass: HomeAssistant, entry: BotEntry) -> None:
@@ -89,6 +92,7 @@ async def async_unload_entry(hass: HomeAssistant, entry: BotEntry) -> None:
 async def async_remove_entry(hass: HomeAssistant, entry: BotEntry) -> None:
     """Delete everything that a bot has stored."""
     async_clear_issues(hass, entry)
+    await async_remove_journal(hass, entry)
     await hass.async_add_executor_job(
         partial(shutil.rmtree, storage_folder(hass, entry), ignore_errors=True)
     )

@@ -7,6 +7,7 @@ from typing import TypedDict, override
 from .capabilities import TEXT
 from .const import CONF_ADMINS, CONF_CLAIM, CONF_CONTROL_ROOM
 from .feature import Feature
+from .journal import async_record
 from .message import Message
 from .phrase import LANGUAGES, Phrase
 from .text import fold
@@ -63,6 +64,7 @@ class Claiming(Feature):
         room = bot.rooms.get(message.room_id) or await bot.rooms.async_add(
             message.room_id, message.room_name, [TEXT]
         )
+        await async_record(bot.hass, bot.entry)
         text = "\n".join(
             _CLAIMED(language, ref=room.ref, wake=bot.wake_word(language))
             for language in LANGUAGES

@@ -5,15 +5,13 @@ from typing import Any, override
 import probatio
 
 from homeassistant.config_entries import (
-    SOURCE_USER,
     ConfigEntry,
     ConfigFlow,
     ConfigFlowResult,
     ConfigSubentryFlow,
-    FlowType,
     OptionsFlow,
 )
-from homeassistant.core import HomeAssistant, callback
+from homeassistant.core import callback
 from homeassistant.helpers.selector import (
     SelectOptionDict,
     SelectSelector,
@@ -33,19 +31,7 @@ from .flows.bot import async_bot_schema, read_bot_form
 from .flows.limits import LimitsFlow
 from .flows.named import EngineFlow, RuleFlow
 from .flows.room import RoomFlow
-
-
-async def async_lead_on_to_bot(
-    hass: HomeAssistant, result: ConfigFlowResult
-) -> ConfigFlowResult:
-    """Follow a new bridge with its bot. Call it from `async_on_create_entry`."""
-    flow = await hass.config_entries.flow.async_init(
-        DOMAIN,
-        context={"source": SOURCE_USER},
-        data={CONF_BRIDGE: result["result"].entry_id},
-    )
-    result["next_flow"] = (FlowType.CONFIG_FLOW, flow["flow_id"])
-    return result
+from .journal import async_record
 
 
 class BotConfigFlow(ConfigFlow, domain=DOMAIN):
@@ -125,15 +111,15 @@ class BotConfigFlow(ConfigFlow, domain=DOMAIN):
         errors: dict[str, str] = {}
         if user_input is not None:
             values, errors = read_bot_form(user_input)
-            if not errors and (claim := values[CONF_CLAIM]):
-                self.hass.config_entries.async_update_entry(
-                    entry, data=entry.data | values
-                )
-                return self.async_abort(
-                    reason=CONF_CLAIM, description_placeholders={"code": claim["code"]}
-                )
             if not errors:
-                return self.async_update_and_abort(entry, data_updates=values)
+                done = self.async_update_and_abort(entry, data_updates=values)
+                await async_record(self.hass, entry)
+                if claim := values[CONF_CLAIM]:
+                    return self.async_abort(
+                        reason=CONF_CLAIM,
+                        description_placeholders={"code": claim["code"]},
+                    )
+                return done
         return await self._async_form(
             "reconfigure", user_input or dict(entry.data), errors
         )

@@ -11,6 +11,7 @@ from homeassistant.exceptions import ServiceValidationError
 
 from .capabilities import CAPABILITIES, TEXT, Capability
 from .const import CONF_CONTROL_ROOM, CONF_LLM_APIS, CONF_NUMBER, DOMAIN, SUBENTRY_ROOM
+from .journal import async_record
 from .message import Message
 from .switchboard import BOT, ON, Switchboard
 
@@ -166,4 +167,6 @@ class Rooms:
             ),
         )
         self.refresh()
-        return self._rooms[room_id]
+        room = self._rooms[room_id]
+        await async_record(self._hass, self._entry)
+        return room

@@ -7,8 +7,8 @@ import discord
 import probatio
 from yarl import URL
 
-from custom_components.docent_chat.config_flow import async_lead_on_to_bot
-from homeassistant.config_entries import SOURCE_USER, ConfigFlow, ConfigFlowResult
+from custom_components.docent_chat.flows.bridge import BridgeFlow
+from homeassistant.config_entries import ConfigFlowResult
 from homeassistant.const import CONF_TOKEN
 from homeassistant.data_entry_flow import section
 from homeassistant.helpers.selector import (
@@ -44,7 +44,7 @@ def _relay(typed: str) -> str | None:
     return str(url) if url.scheme == "http" and url.host == "127.0.0.1" else None
 
 
-class DiscordConfigFlow(ConfigFlow, domain=DOMAIN):
+class DiscordConfigFlow(BridgeFlow, domain=DOMAIN):
     """Add a bot account, or change its token."""
 
     VERSION = 1
@@ -52,13 +52,6 @@ class DiscordConfigFlow(ConfigFlow, domain=DOMAIN):
     def __init__(self) -> None:
         self._data: dict[str, str] = {}
         self._words = {"portal": PORTAL, "intents": "", "invite": ""}
-
-    @override
-    async def async_step_user(
-        self, user_input: dict[str, Any] | None = None
-    ) -> ConfigFlowResult:
-        """Ask for the token."""
-        return await self._async_step("user", user_input)
 
     async def async_step_invite(
         self, user_input: dict[str, Any] | None = None
@@ -70,45 +63,21 @@ class DiscordConfigFlow(ConfigFlow, domain=DOMAIN):
             )
         return self.async_create_entry(title="Discord", data=self._data)
 
-    async def async_step_reconfigure(
-        self, user_input: dict[str, Any] | None = None
-    ) -> ConfigFlowResult:
-        """Ask for the token again."""
-        return await self._async_step("reconfigure", user_input)
-
-    async def async_step_reauth(self, data: Mapping[str, Any]) -> ConfigFlowResult:
-        """Start over a refused token."""
-        return await self.async_step_reauth_confirm()
-
-    async def async_step_reauth_confirm(
-        self, user_input: dict[str, Any] | None = None
-    ) -> ConfigFlowResult:
-        """Ask for the new token."""
-        return await self._async_step("reauth_confirm", user_input)
-
     @override
-    async def async_on_create_entry(self, result: ConfigFlowResult) -> ConfigFlowResult:
-        """Go straight on to the bot."""
-        return await async_lead_on_to_bot(self.hass, result)
-
-    async def _async_step(
+    async def async_connect(
         self, step: str, user_input: dict[str, Any] | None
     ) -> ConfigFlowResult:
-        entries, errors = self.hass.config_entries, {}
+        entry, errors = self.changed_entry, {}
         if user_input is not None and not (
             errors := await self._async_check(user_input)
         ):
-            if self.source == SOURCE_USER:
+            if entry is None:
                 self._abort_if_unique_id_configured()
                 return await self.async_step_invite()
             self._abort_if_unique_id_mismatch()
-            entry = entries.async_get_known_entry(self.context["entry_id"])
             return self.async_update_reload_and_abort(entry, data=self._data)
-        if user_input is None and self.source != SOURCE_USER:
-            relay = entries.async_get_known_entry(self.context["entry_id"]).data[
-                CONF_RELAY
-            ]
-            user_input = {CONF_ADVANCED: {CONF_RELAY: relay}}
+        if user_input is None and entry:
+            user_input = {CONF_ADVANCED: {CONF_RELAY: entry.data[CONF_RELAY]}}
         return self.async_show_form(
             step_id=step,
             data_schema=self.add_suggested_values_to_schema(SCHEMA, user_input),

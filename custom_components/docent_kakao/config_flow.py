@@ -6,8 +6,8 @@ from typing import Any, override
 import probatio
 from yarl import URL
 
-from custom_components.docent_chat.config_flow import async_lead_on_to_bot
-from homeassistant.config_entries import SOURCE_USER, ConfigFlow, ConfigFlowResult
+from custom_components.docent_chat.flows.bridge import BridgeFlow
+from homeassistant.config_entries import ConfigFlowResult
 from homeassistant.const import CONF_TOKEN, CONF_URL
 from homeassistant.data_entry_flow import section
 from homeassistant.helpers.aiohttp_client import async_get_clientsession
@@ -54,47 +54,16 @@ def _origin(typed: str) -> URL | None:
     return url if url.scheme in ("http", "https") and url.host else None
 
 
-class KakaoConfigFlow(ConfigFlow, domain=DOMAIN):
+class KakaoConfigFlow(BridgeFlow, domain=DOMAIN):
     """Add an Iris, or change how it is reached."""
 
     VERSION = 1
 
     @override
-    async def async_step_user(
-        self, user_input: dict[str, Any] | None = None
-    ) -> ConfigFlowResult:
-        """Ask where Iris is."""
-        return await self._async_step("user", user_input)
-
-    async def async_step_reconfigure(
-        self, user_input: dict[str, Any] | None = None
-    ) -> ConfigFlowResult:
-        """Ask where Iris is now."""
-        return await self._async_step("reconfigure", user_input)
-
-    async def async_step_reauth(self, data: Mapping[str, Any]) -> ConfigFlowResult:
-        """Start over a refused token."""
-        return await self.async_step_reauth_confirm()
-
-    async def async_step_reauth_confirm(
-        self, user_input: dict[str, Any] | None = None
-    ) -> ConfigFlowResult:
-        """Ask for the new token."""
-        return await self._async_step("reauth_confirm", user_input)
-
-    @override
-    async def async_on_create_entry(self, result: ConfigFlowResult) -> ConfigFlowResult:
-        """Go straight on to the bot."""
-        return await async_lead_on_to_bot(self.hass, result)
-
-    async def _async_step(
+    async def async_connect(
         self, step: str, user_input: dict[str, Any] | None
     ) -> ConfigFlowResult:
-        entry = None
-        if self.source != SOURCE_USER:
-            entry = self.hass.config_entries.async_get_known_entry(
-                self.context["entry_id"]
-            )
+        entry = self.changed_entry
         errors: dict[str, str] = {}
         if user_input is not None:
             data, errors = await self._async_check(user_input)

@@ -15,6 +15,7 @@ from homeassistant.helpers.selector import (
 )
 
 from ..bot import Bot
+from ..journal import async_record
 
 RANGES = {
     "reply_length": (40, 8000),
@@ -68,9 +69,10 @@ class LimitsFlow(OptionsFlow):
                 errors["total_queue"] = "queue_too_small"
             else:
                 usual = asdict(bot.bridge.traits.limits)
-                return self.async_create_entry(
-                    data={k: value for k, value in values.items() if value != usual[k]}
-                )
+                options = {k: value for k, value in values.items() if value != usual[k]}
+                self.hass.config_entries.async_update_entry(bot.entry, options=options)
+                await async_record(self.hass, bot.entry)
+                return self.async_create_entry(data=options)
         schema = {
             probatio.Required(name, default=value): _selector(name)
             for name, value in values.items()

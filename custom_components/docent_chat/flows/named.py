@@ -4,11 +4,7 @@ from typing import Any, override
 
 import probatio
 
-from homeassistant.config_entries import (
-    SOURCE_RECONFIGURE,
-    ConfigSubentryFlow,
-    SubentryFlowResult,
-)
+from homeassistant.config_entries import SOURCE_RECONFIGURE, SubentryFlowResult
 from homeassistant.const import CONF_NAME
 from homeassistant.helpers.selector import (
     BooleanSelector,
@@ -30,11 +26,12 @@ from ..const import (
 from ..rules import Position
 from ..text import tidy
 from .bot import AGENT
+from .subentry import RecordedFlow
 
 MAX_NAME = 40
 
 
-class _NamedFlow(ConfigSubentryFlow):
+class _NamedFlow(RecordedFlow):
     """Add or change a subentry whose title is a name that nothing else has."""
 
     fields: dict[Any, Any]
@@ -48,15 +45,17 @@ class _NamedFlow(ConfigSubentryFlow):
         self, user_input: dict[str, Any] | None = None
     ) -> SubentryFlowResult:
         """Add one."""
-        return self._step("user", user_input)
+        return await self._async_step("user", user_input)
 
     async def async_step_reconfigure(
         self, user_input: dict[str, Any] | None = None
     ) -> SubentryFlowResult:
         """Change one."""
-        return self._step("reconfigure", user_input)
+        return await self._async_step("reconfigure", user_input)
 
-    def _step(self, step: str, user_input: dict[str, Any] | None) -> SubentryFlowResult:
+    async def _async_step(
+        self, step: str, user_input: dict[str, Any] | None
+    ) -> SubentryFlowResult:
         entry, errors = self._get_entry(), {}
         changing = self.source == SOURCE_RECONFIGURE
         present = self._get_reconfigure_subentry() if changing else None
@@ -70,12 +69,8 @@ class _NamedFlow(ConfigSubentryFlow):
                 engine_key, taken
             ):
                 errors[CONF_NAME] = "invalid_name"
-            if not errors and present:
-                return self.async_update_and_abort(
-                    entry, present, title=name, data=data
-                )
             if not errors:
-                return self.async_create_entry(title=name, data=data)
+                return await self.async_finish(name, data)
         elif present:
             user_input = {CONF_NAME: present.title, **present.data}
         schema = probatio.Schema(

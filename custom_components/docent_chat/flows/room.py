@@ -5,11 +5,7 @@ from typing import Any
 
 import probatio
 
-from homeassistant.config_entries import (
-    ConfigEntryState,
-    ConfigSubentryFlow,
-    SubentryFlowResult,
-)
+from homeassistant.config_entries import ConfigEntryState, SubentryFlowResult
 from homeassistant.const import CONF_NAME
 from homeassistant.helpers import llm
 from homeassistant.helpers.selector import (
@@ -24,11 +20,12 @@ from homeassistant.helpers.selector import (
 from ..bot import Bot
 from ..capabilities import CAPABILITIES, TEXT, Capability
 from ..const import CONF_ALLOW, CONF_CONTROL_ROOM, CONF_LLM_APIS, CONF_ROOM
+from .subentry import RecordedFlow
 
 _ID = re.compile("[1-9][0-9]{0,19}")
 
 
-class RoomFlow(ConfigSubentryFlow):
+class RoomFlow(RecordedFlow):
     """A room's subentry. Its capabilities are the bot's switches, not its data."""
 
     @property
@@ -55,7 +52,7 @@ class RoomFlow(ConfigSubentryFlow):
             else:
                 data = await bot.rooms.async_prepare(room_id, allowed)
                 self._set_control(room_id, user_input[CONF_CONTROL_ROOM])
-                return self.async_create_entry(
+                return await self.async_finish(
                     title=user_input.get(CONF_NAME) or names.get(room_id) or room_id,
                     data={**data, CONF_LLM_APIS: user_input.get(CONF_LLM_APIS, [])},
                     unique_id=room_id,
@@ -97,11 +94,9 @@ class RoomFlow(ConfigSubentryFlow):
                         room.id, {CONF_LLM_APIS: repr(apis)}, closing=True
                     )
                 self._set_control(room.id, user_input[CONF_CONTROL_ROOM])
-                return self.async_update_and_abort(
-                    entry,
-                    subentry,
+                return await self.async_finish(
                     title=user_input.get(CONF_NAME) or room.name,
-                    data_updates={CONF_LLM_APIS: apis},
+                    data={CONF_LLM_APIS: apis},
                 )
             errors[CONF_ALLOW] = "needs_capability"
         present = {
