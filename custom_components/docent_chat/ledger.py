@@ -29,10 +29,9 @@ class Ledger:
         """Read the place, and return the deliveries in order."""
         if rows := await self.database.async_load("SELECT place FROM cursor"):
             self.cursor = rows[0][0]
-        rows = await self.database.async_load(
-            "SELECT body FROM deliveries ORDER BY rowid"
+        return await self.database.async_parse(
+            Delivery.load, "SELECT body FROM deliveries ORDER BY rowid"
         )
-        return [Delivery.load(body) for (body,) in rows]
 
     def advance(self, cursor: str) -> None:
         """Keep the place that the next run starts from."""

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 import json
 import time
-from typing import override
+from typing import Any, Self, override
 
 from custom_components.docent.ask import Exchange
 
@@ -32,8 +32,12 @@ class _Kept:
     at: float
     said: str = field(repr=False)
     answered: str = field(repr=False)
-    sources: str
-    """The turn's sources, as JSON."""
+    sources: tuple[str, ...]
+
+    @classmethod
+    def read(cls, *row: Any) -> Self:
+        *columns, sources = row
+        return cls(*(*columns, tuple(json.loads(sources))))
 
     @property
     def size(self) -> int:
@@ -61,10 +65,10 @@ class ShortMemory(Feature):
 
     @override
     async def async_start(self) -> None:
-        for row in await self._database.async_load(
-            "SELECT * FROM turns ORDER BY rowid"
+        for kept in await self._database.async_parse(
+            _Kept.read, "SELECT * FROM turns ORDER BY rowid"
         ):
-            self._add(_Kept(*row))
+            self._add(kept)
         await self.async_expire()
 
     @override
@@ -75,7 +79,7 @@ class ShortMemory(Feature):
         for kept in turns[max(len(turns) - most, 0) :]:
             if kept.at > oldest:
                 prompt.history.append(Exchange(kept.said, kept.answered))
-                prompt.request.sources.update(json.loads(kept.sources))
+                prompt.request.sources.update(kept.sources)
 
     @override
     def confirmed(self, turn: Turn) -> None:
@@ -91,7 +95,7 @@ class ShortMemory(Feature):
         words = (turn.said or "…", turn.answered)
         row = (turn.trace_id, *place, at, *words, json.dumps(turn.sources))
         self._database.write("REPLACE INTO turns VALUES (?, ?, ?, ?, ?, ?, ?, ?)", *row)
-        self._add(_Kept(*row))
+        self._add(_Kept.read(*row))
         return True
 
     @override
@@ -102,11 +106,7 @@ class ShortMemory(Feature):
     @override
     async def async_erase(self, erasure: Erasure) -> None:
         self._drop(
-            [
-                kept
-                for kept in self._all()
-                if erasure.reaches(kept, json.loads(kept.sources))
-            ]
+            [kept for kept in self._all() if erasure.reaches(kept, kept.sources)]
         )
         await self._database.async_execute(
             "DELETE FROM turns WHERE user IS coalesce(?, user)"

@@ -48,6 +48,14 @@ class _DamagedError(sqlite3.DatabaseError):
     sqlite_errorcode = sqlite3.SQLITE_CORRUPT
 
 
+def _text(raw: bytes) -> str:
+    """Decode a value. The error of sqlite3's own decoder would quote it to the log."""
+    try:
+        return raw.decode()
+    except UnicodeDecodeError:
+        raise _DamagedError("a value is not text") from None
+
+
 class Database:
     """One file. Its jobs run in order, each in a transaction, off the event loop."""
 
@@ -84,6 +92,20 @@ class Database:
         """Return a query's rows, or none when the file cannot be read."""
         with suppress(StorageError):
             return await self.async_execute(sql, *values)
+        return []
+
+    async def async_parse[T](self, parse: Callable[..., T], sql: str) -> list[T]:
+        """Load rows as objects. SQLite's own check cannot see damage inside a value."""
+
+        def read(database: sqlite3.Connection) -> list[T]:
+            rows = database.execute(sql).fetchall()
+            try:
+                return [parse(*row) for row in rows]
+            except KeyError, TypeError, ValueError:
+                raise _DamagedError("a row makes no sense") from None
+
+        with suppress(StorageError):
+            return await self.async_run(read)
         return []
 
     def write(self, sql: str, *values: object) -> None:
@@ -130,6 +152,7 @@ class Database:
         self.path.touch(mode=0o600)
         self.path.chmod(0o600)
         connection = sqlite3.connect(self.path)
+        connection.text_factory = _text
         try:
             self._prepare(connection)
         except sqlite3.Error:

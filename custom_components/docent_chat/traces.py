@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 import secrets
 import time
+from typing import Any
 
 from .storage import Database, Storage
 
@@ -65,6 +66,12 @@ class Trace:
     """Docent's, when the request began."""
 
 
+def _read_trace(*row: Any) -> Trace:
+    trace = Trace(*row)
+    trace.stage = Stage(trace.stage)
+    return trace
+
+
 class Traces:
     """The latest traces of one bot."""
 
@@ -81,11 +88,10 @@ class Traces:
 
     async def async_load(self, resumed: Collection[str | None]) -> None:
         """Read what was saved, and end what the last run left open."""
-        for row in await self._database.async_load(
-            "SELECT * FROM traces ORDER BY rowid"
+        for trace in await self._database.async_parse(
+            _read_trace, "SELECT * FROM traces ORDER BY rowid"
         ):
-            trace = self._traces[row[0]] = Trace(*row)
-            trace.stage = Stage(trace.stage)
+            self._traces[trace.id] = trace
         for trace in list(self._traces.values()):
             if trace.reason is None and trace.id not in resumed:
                 self.end(trace, "restarted")

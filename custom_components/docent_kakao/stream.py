@@ -25,7 +25,10 @@ class Stream:
         self._time = 0
         self._unsure = False
         if cursor:
-            self._row, self._time = map(int, cursor.split(":"))
+            try:
+                self._row, self._time = map(int, cursor.split(":"))
+            except ValueError:
+                receiver.report_gap()
 
     async def async_catch_up(self, identity: Identity) -> None:
         """Pass on what was missed. Open the socket first, so nothing falls between."""

@@ -122,3 +122,36 @@ async def test_off_wins_over_an_on_that_is_still_being_saved(chat):
     ambient = chat.bot.feature(Ambient)
     await asyncio.gather(ambient.async_set(True), ambient.async_set(False))
     assert "Ambient mode: off" in await chat.command("docent ambient status")
+
+
+def edited(sql):
+    def edit(path):
+        with closing(sqlite3.connect(path, autocommit=True)) as database:
+            assert database.execute(sql).rowcount
+
+    return edit
+
+
+@pytest.mark.parametrize(
+    ("name", "sql"),
+    [
+        ("outbox", "INSERT INTO deliveries VALUES ('key', '{private')"),
+        ("outbox", "INSERT INTO deliveries VALUES ('key', '{}')"),
+        ("traces", "UPDATE traces SET stage = 'confirmef'"),
+        ("short_memory", "UPDATE turns SET sources = '[}'"),
+        ("short_memory", "UPDATE turns SET said = said || CAST(x'ff' AS TEXT)"),
+    ],
+)
+async def test_damage_inside_a_value_is_damage_too(chat, caplog, name, sql):
+    await chat.say("docent private")
+    caplog.clear()
+    await while_stopped(chat, name, edited(sql))
+    assert not [r for r in caplog.get_records("call") if "private" in r.getMessage()]
+    assert chat.issues() == ["storage_damaged"]
+    assert len(await chat.say("docent two")) == 1
+
+
+async def test_a_garbled_place_in_the_stream_is_a_gap(chat):
+    await while_stopped(chat, "outbox", edited("UPDATE cursor SET place = '1;2'"))
+    assert chat.issues() == ["messages_missed"]
+    assert len(await chat.say("docent hello")) == 1
