@@ -101,6 +101,8 @@ class Bot:
 
     def listen(self) -> None:
         """Start to receive and send."""
+        for room_id in self.rooms.left_behind():
+            self.spawn(self._async_close_room(room_id))
         self.outbox.resume()
         self.spawn(self.reception.async_run())
 
@@ -140,7 +142,7 @@ class Bot:
         self.rooms.refresh()
         for room in before:
             if self.rooms.get(room.id) is None:
-                self.spawn(self._async_close_room(room))
+                self.spawn(self._async_close_room(room.id))
         offered = {TEXT, *(c for f in self.features for c in f.capabilities)}
         self.capabilities = [c for c in CAPABILITIES.values() if c in offered]
         for feature in self.features:
@@ -149,11 +151,16 @@ class Bot:
         async_dispatcher_send(self.hass, RESHAPED.format(self.entry.entry_id))
         self._changed()
 
-    async def _async_close_room(self, room: Room) -> None:
+    async def _async_close_room(self, room_id: str) -> None:
         with suppress(StorageError):
-            await self.rooms.async_set_allowed(room.id, ())
-        await self.async_erase(Erasure(room_id=room.id))
-        await self.async_erase(Erasure(server_id=room.id))
+            await self.rooms.async_set_allowed(room_id, ())
+        # After a failure, which has its repair, the next start tries again.
+        with suppress(StorageError):
+            try:
+                await self.async_erase(Erasure(room_id=room_id))
+            finally:
+                await self.async_erase(Erasure(server_id=room_id))
+            await self.rooms.async_note_erased(room_id)
 
     def spawn(
         self, work: Coroutine[Any, Any, None], trace: Trace | None = None

@@ -16,6 +16,7 @@ from .message import Message
 from .switchboard import BOT, ON, Switchboard
 
 _LAST_NUMBER = "last_room_number"
+_LISTED = "listed:"
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,6 +74,20 @@ class Rooms:
     def get(self, room_id: str) -> Room | None:
         """Return the room with a platform's id."""
         return self._rooms.get(room_id)
+
+    def left_behind(self) -> list[str]:
+        """Return the ids of deleted rooms whose words may still be kept."""
+        listed = (
+            key.removeprefix(_LISTED)
+            for key in self._switchboard.switched_on(BOT)
+            if key.startswith(_LISTED)
+        )
+        return [room_id for room_id in listed if room_id not in self._rooms]
+
+    async def async_note_erased(self, room_id: str) -> None:
+        """Note that nothing of a deleted room is kept."""
+        if room_id not in self._rooms:
+            await self._switchboard.async_set(BOT, {_LISTED + room_id: ""})
 
     def covering(self, message: Message) -> Room | None:
         """Return the narrowest listed place that a message was said in."""
@@ -143,7 +158,7 @@ class Rooms:
             number = number or last + 1
             # A removed room's reference is never given out again.
             await self._switchboard.async_set(
-                BOT, {_LAST_NUMBER: str(max(last, number))}
+                BOT, {_LAST_NUMBER: str(max(last, number)), _LISTED + room_id: ON}
             )
             await self.async_set_allowed(room_id, allowed)
         return {CONF_NUMBER: number}

@@ -54,6 +54,10 @@ class Switchboard:
         """Return a value."""
         return self._values.get((scope, key), ("", 0))[0]
 
+    def switched_on(self, scope: str) -> list[str]:
+        """Return a scope's keys that are on."""
+        return [k for (s, k), (v, _) in self._values.items() if (s, v) == (scope, ON)]
+
     def permit(self, scope: str, key: str) -> Permit:
         """Return a switch's present revision."""
         return Permit(scope, key, self._values.get((scope, key), ("", 0))[1])

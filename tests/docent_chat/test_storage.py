@@ -9,9 +9,10 @@ import pytest
 
 from custom_components.docent_chat import backup
 from custom_components.docent_chat.ambient import Ambient
+from custom_components.docent_chat.capabilities import TEXT
 from custom_components.docent_chat.storage import StorageError
 
-from .fixtures import ROOM
+from .fixtures import ROOM, SECOND_ROOM, until
 
 
 async def while_stopped(chat, name, change):
@@ -155,3 +156,24 @@ async def test_a_garbled_place_in_the_stream_is_a_gap(chat):
     await while_stopped(chat, "outbox", edited("UPDATE cursor SET place = '1;2'"))
     assert chat.issues() == ["messages_missed"]
     assert len(await chat.say("docent hello")) == 1
+
+
+async def test_a_room_deleted_while_the_bot_is_stopped_is_erased(chat):
+    await chat.say("docent private")
+    await chat.say("docent stays", SECOND_ROOM)
+    await chat.platform.disconnect()
+    await until(lambda: not chat.bot.health.connected.is_set())
+    room = chat.bot.rooms.get(ROOM)
+    permits = chat.bot.permits(room, TEXT)
+    chat.bot.outbox.send(chat.bot.parts(ROOM, "too late"), permits=permits)
+
+    def delete(path):
+        chat.hass.config_entries.async_remove_subentry(chat.entry, room.subentry_id)
+        chat.platform.iris.accepts_sockets = True
+
+    path = await while_stopped(chat, "short_memory", delete)
+    await until(lambda: not chat.bot.rooms.left_behind())
+    await chat.settle()
+    kept = b"".join(file.read_bytes() for file in path.parent.iterdir())
+    assert (b"private" in kept, b"stays" in kept) == (False, True)
+    assert len(chat.platform.sent) == 2
