@@ -38,6 +38,8 @@ class Message:
     user_id: str
     sent_at: float
     text: str = field(default="", repr=False)
+    cut_short: bool = False
+    """Whether the platform passed on only the start of the text."""
     user_name: str = field(default="", repr=False)
     room_name: str = field(default="", repr=False)
     within: tuple[str, ...] = ()

@@ -30,8 +30,8 @@ MAX_TEXT = 4000
 COMMANDS_A_MINUTE = 20
 
 _TOO_LONG = Phrase(
-    "메시지가 너무 길어요. 4,000자 이내로 보내 주세요.",
-    "That message is too long. Please keep it within 4,000 characters.",
+    "메시지가 너무 길어요. 조금 줄여서 보내 주세요.",
+    "That message is too long. Please send a shorter one.",
 )
 _PICTURES = (Kind.IMAGE, Kind.EMOJI, Kind.STICKER)
 
@@ -121,7 +121,7 @@ class Reception:
         implied = message.mention or (message.direct and not message.from_bot)
         addressed = implied or call is not None
         request = Request(message, room, text, addressed, language_of(text or said))
-        if not fresh or len(said) > MAX_TEXT:
+        if not fresh or message.cut_short or len(said) > MAX_TEXT:
             if addressed:
                 trace = bot.traces.begin(room.ref, "question")
                 bot.traces.end(trace, "too_long" if fresh else "old")

@@ -79,12 +79,14 @@ def read_row(
         )
         user_id = str(int(row["user_id"]))
         mention, text = _mention(str(row.get("message") or ""), body, account_id)
+        # Of a long text the row holds the start, and the `path` of the rest.
         return Message(
             id=str(row.get("id") or f"row-{row['_id']}"),
             room_id=str(int(row["chat_id"])),
             user_id=user_id,
             sent_at=int(row["created_at"]),
             text="" if attachments else text,
+            cut_short=not attachments and "path" in body,
             user_name=str(sender or ""),
             room_name=str(room or ""),
             thread_id=thread_id,

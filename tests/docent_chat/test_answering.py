@@ -190,7 +190,7 @@ async def test_outside_text_stays_out_of_the_instructions(chat, model):
 
 async def test_an_overlong_message_gets_a_notice(chat, model):
     (notice,) = await chat.say("docent " + "a" * 5000)
-    assert "4,000" in notice
+    assert "too long" in notice
     assert not model.requests
 
 

@@ -220,7 +220,7 @@ async def test_status_settings_and_diagnosis(chat, model):
 
 async def test_self_tests(chat, model):
     assert (await chat.command("헤이봇 자체진단")).startswith("자체진단 QUICK: PASS")
-    assert "INTEGRATION: PASS" in await chat.command("헤이봇 자체진단 통합")
+    assert "INTEGRATION: PASS" in await chat.command("헤이봇 자체 진단 통 합")
     assert "CANARY: WARN" in await chat.command("docent self-test canary")
     assert "PASS private_files" in await chat.command("헤이봇 자체진단 기기")
     chat.bot.storage.folder.chmod(0o755)

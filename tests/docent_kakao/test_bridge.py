@@ -138,3 +138,10 @@ nested = st.dictionaries(st.sampled_from(KEYS), values).map(json.dumps)
 def test_no_row_raises(changes):
     message = read_row(ROW | changes, "1")
     assert message is None or isinstance(message.text, str)
+
+
+async def test_the_start_of_a_long_message_is_not_taken_for_all_of_it(chat, model):
+    text = "docent " + "가" * 3893
+    (notice,) = await chat.say(text, attachment={"path": "talkm/a/b.txt"})
+    assert "너무 길어요" in notice
+    assert (chat.last_trace.reason, model.requests) == ("too_long", [])

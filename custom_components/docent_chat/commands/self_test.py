@@ -19,7 +19,8 @@ from ..limits import Limits
 from ..message import Message
 from ..phrase import LANGUAGES, Phrase
 from ..storage import StorageError
-from .command import Access, Argument, Command, Invocation
+from ..text import fold
+from .command import Access, Argument, Command, Invocation, one_of
 from .wording import OPERATION
 
 LOW_DISK = 200 * 2**20
@@ -131,7 +132,7 @@ _NAMES = {ko: en for en, (ko, _) in _MODES.items()} | {"기기": "device"}
 
 
 async def _self_test(call: Invocation) -> str:
-    bot, typed = call.bot, call.arguments.get("mode", "quick").lower()
+    bot, typed = call.bot, fold(call.arguments.get("mode", "quick"))
     if (mode := _NAMES.get(typed, typed)) == "device":
         checks = partial(_device, bot.storage.folder, await _async_storage_fails(bot))
         lines = await bot.hass.async_add_executor_job(_timed, checks)
@@ -154,7 +155,7 @@ COMMANDS = (
             Argument(
                 "mode",
                 Phrase("통합|기기|카나리", "integration|device|canary"),
-                "|".join([*_NAMES, *_NAMES.values()]),
+                one_of([*_NAMES, *_NAMES.values()]),
                 required=False,
             )
         ],
