@@ -1,8 +1,10 @@
 """The bot and room devices, and what their entities share."""
 
+import asyncio
 from collections.abc import Callable, Iterable
 from typing import override
 
+from homeassistant.config_entries import ConfigEntryState
 from homeassistant.core import callback
 from homeassistant.helpers import device_registry as dr
 from homeassistant.helpers.dispatcher import async_dispatcher_connect
@@ -13,6 +15,10 @@ from .bot import CHANGED, RESHAPED, Bot
 from .const import DOMAIN
 from .rooms import Room
 from .switchboard import BOT
+
+# Core adds an entity without yielding, so many rooms at once would stall the loop.
+ROOMS_AT_ONCE = 5
+_RUNNING = (ConfigEntryState.SETUP_IN_PROGRESS, ConfigEntryState.LOADED)
 
 
 def room_identifier(bot: Bot, room: Room) -> tuple[str, str]:
@@ -100,19 +106,30 @@ def async_follow_rooms[K](
 ) -> None:
     """Add an entity for each room and key, now and as either is added."""
     known: dict[str, set[K]] = {}
+    adding = asyncio.Lock()
+
+    async def async_add_missing() -> None:
+        nonlocal known
+        async with adding:
+            known = {r.subentry_id: known.get(r.subentry_id, set()) for r in bot.rooms}
+            wanted = list(keys())
+            lacking = [r for r in bot.rooms if not known[r.subentry_id] >= {*wanted}]
+            for number, room in enumerate(lacking, 1):
+                if bot.entry.state not in _RUNNING:
+                    return
+                if room.subentry_id in bot.entry.subentries:
+                    had = known[room.subentry_id]
+                    add_entities(
+                        [make(room, key) for key in wanted if key not in had],
+                        config_subentry_id=room.subentry_id,
+                    )
+                    had.update(wanted)
+                if number % ROOMS_AT_ONCE == 0:
+                    await asyncio.sleep(0)
 
     @callback
     def add_missing() -> None:
-        nonlocal known
-        known = {r.subentry_id: known.get(r.subentry_id, set()) for r in bot.rooms}
-        wanted = list(keys())
-        for room in bot.rooms:
-            if missing := [key for key in wanted if key not in known[room.subentry_id]]:
-                known[room.subentry_id].update(missing)
-                add_entities(
-                    [make(room, key) for key in missing],
-                    config_subentry_id=room.subentry_id,
-                )
+        bot.entry.async_create_task(bot.hass, async_add_missing())
 
     add_missing()
     bot.entry.async_on_unload(

@@ -1,5 +1,6 @@
 """A bot as Home Assistant shows it: flows, devices, entities and automations."""
 
+import asyncio
 import json
 import time
 from types import SimpleNamespace
@@ -277,3 +278,18 @@ async def test_words_stay_out_of_events_states_logs_and_diagnostics(chat, caplog
     seen = [diagnostics, [event.data for event in events], chat.hass.states.async_all()]
     ours = [r.getMessage() for r in caplog.records if "docent" in r.name]
     assert "xyzzy" not in f"{seen}{ours}"
+
+
+async def test_many_rooms_get_their_entities_a_few_at_a_time(chat):
+    hass, rooms = chat.hass, [str(number) for number in range(100, 112)]
+    for room in rooms:
+        await chat.bot.rooms.async_add(room, "", ())
+    await hass.config_entries.async_unload(chat.entry.entry_id)
+    setup = hass.async_create_task(hass.config_entries.async_setup(chat.entry.entry_id))
+    switches, counts = [chat.entity("switch", "ambient", r) for r in rooms], set()
+    async with asyncio.timeout(60):
+        while len(rooms) not in counts:
+            counts.add(sum(hass.states.is_state(s, "off") for s in switches))
+            await asyncio.sleep(0)
+    await setup
+    assert len(counts) > 2
