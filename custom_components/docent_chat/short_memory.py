@@ -1,6 +1,6 @@
 """The last few turns of each user in each room. Nobody else's words enter them."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 import json
 import time
 from typing import Any, Self, override
@@ -36,8 +36,8 @@ class _Kept:
 
     @classmethod
     def read(cls, *row: Any) -> Self:
-        *columns, sources = row
-        return cls(*(*columns, tuple(json.loads(sources))))
+        kept = cls(*row)
+        return replace(kept, sources=tuple(json.loads(row[-1])))
 
     @property
     def size(self) -> int:

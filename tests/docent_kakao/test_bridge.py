@@ -144,4 +144,4 @@ async def test_the_start_of_a_long_message_is_not_taken_for_all_of_it(chat, mode
     text = "docent " + "가" * 3893
     (notice,) = await chat.say(text, attachment={"path": "talkm/a/b.txt"})
     assert "너무 길어요" in notice
-    assert (chat.last_trace.reason, model.requests) == ("too_long", [])
+    assert (chat.last_trace.reason, len(model.requests)) == ("too_long", 0)
