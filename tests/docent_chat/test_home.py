@@ -82,6 +82,8 @@ async def test_a_seen_room_is_picked_by_name(chat):
     )
     options = step["data_schema"].schema["room"].config["options"]
     assert options == [{"value": UNLISTED, "label": "독서 모임 (9999)"}]
+    step = await flows.async_configure(step["flow_id"], {})
+    assert step["errors"] == {"room": "invalid_room"}
     await flows.async_configure(step["flow_id"], {"room": UNLISTED})
     await chat.hass.async_block_till_done()
     assert chat.hass.states.get(chat.entity("switch", "text", UNLISTED)).name == (

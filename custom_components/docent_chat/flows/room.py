@@ -65,8 +65,9 @@ class RoomFlow(RecordedFlow):
         picker = SelectSelector(
             SelectSelectorConfig(options=choices, custom_value=True)
         )
+        # Without a default, the frontend picks the first room and shows only its id.
         schema = probatio.Schema(
-            {probatio.Required(CONF_ROOM): picker} | self._fields()
+            {probatio.Required(CONF_ROOM, default=""): picker} | self._fields()
         )
         return self.async_show_form(
             step_id="user",
