@@ -12,7 +12,7 @@ from custom_components.docent_robots.registry import advice as robot_advice
 from custom_components.docent_venue.playbooks import reader as playbooks
 from custom_components.docent_vision import advice as camera_advice, calibration
 
-from .. import live_check
+from .. import live_check, step_advice
 from ..cli import CommandError
 from ..vision import markers
 
@@ -30,6 +30,7 @@ READERS: dict[str, Callable[[Path], object]] = {
 ADVISERS: dict[str, Callable[[Path], list[SiteError]]] = {
     calibration.FILE: camera_advice.advise,
     registry.FILE: robot_advice.advise,
+    playbooks.FOLDER: step_advice.advise,
 }
 
 

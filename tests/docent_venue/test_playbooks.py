@@ -7,6 +7,7 @@ from custom_components.docent.site.document import SiteError
 from custom_components.docent_robots.registry import load_registry
 from custom_components.docent_venue.playbooks.reader import load_journey
 from docent_toolkit import SUITE
+from docent_toolkit.cli import main
 from homeassistant.exceptions import HomeAssistantError
 
 from .fixtures import shows
@@ -46,6 +47,26 @@ def test_a_fault_has_a_line_and_a_cause(site, text, line, cause):
         load_journey(site)
     assert (raised.value.path.name, raised.value.line) == ("new.yaml", line)
     assert cause in raised.value.cause
+
+
+@pytest.mark.parametrize(
+    ("step", "warning"),
+    [
+        ("gesture, name: wave", None),
+        ("gesture, name: wav", "knows wav for gesture; there are: bow, nod, wave"),
+        ("sound, name: wave", "knows wave for sound; there are: bark, chime"),
+        ("bring, name: tea", "knows tea for bring; there are: drink, medicine"),
+    ],
+)
+def test_check_warns_of_a_name_that_no_robot_has(site, capsys, step, warning):
+    (site / "playbooks" / "new.yaml").write_text(
+        HEAD + "options:\n  a:\n    label: A\n    robot:\n      - goto\n"
+        f"      - {{capability: {step}}}"
+    )
+    assert main(["check", str(site)]) == 0
+    *warnings, _ = capsys.readouterr().out.splitlines()
+    assert len(warnings) == bool(warning)
+    assert all("new.yaml:9: warning" in line and warning in line for line in warnings)
 
 
 def test_short_forms(site):

@@ -169,6 +169,11 @@ def _files(folder: Path, suffixes: Collection[str]) -> list[Path]:
     )
 
 
+def playbook_files(site: Path) -> list[Path]:
+    """Return the files that are playbooks, each named by its id. This blocks."""
+    return _files(site / FOLDER, (".yaml", ".yml"))
+
+
 def _read(path: Path, schemas: Mapping[Moment, probatio.Schema]) -> Playbook:
     try:
         playbook_id = identifier(path.stem)
@@ -188,7 +193,7 @@ def load_journey(site: Path) -> Journey:
         unicodedata.normalize("NFC", path.name): path
         for path in _files(site / FOLDER / "pictures", PICTURE_TYPES)
     }
-    files = _files(site / FOLDER, (".yaml", ".yml"))
+    files = playbook_files(site)
     if len(files) > MAX_PLAYBOOKS:
         raise SiteError(files[-1], 1, f"more than {MAX_PLAYBOOKS} playbooks")
     schemas = _schemas(floor, pictures)
