@@ -18,6 +18,7 @@ from .llm_api import VenueAPI
 from .playbooks.reader import load_journey
 from .services import async_setup_services
 from .tablet.credentials import async_get_credentials
+from .tablet.tablet import screen_store
 from .tablet.views import async_setup_views
 from .topics import async_listen
 from .venue import Ending, Venue, VenueConfigEntry
@@ -77,9 +78,12 @@ async def async_unload_entry(hass: HomeAssistant, entry: VenueConfigEntry) -> No
     if entry.disabled_by:
         for visit in venue.visits:
             venue.async_end(visit, Ending.ERASED)
+        for tablet in venue.tablets.values():
+            tablet.async_clear()
     venue.async_close()
     await venue.visits.async_save()
     await venue.diaries.async_save()
+    await venue.tablets.async_save()
     await hass.config_entries.async_unload_platforms(entry, PLATFORMS)
 
 
@@ -87,4 +91,5 @@ async def async_remove_entry(hass: HomeAssistant, entry: VenueConfigEntry) -> No
     """Delete the visits and diaries, and revoke every tablet."""
     await Visits(hass).async_destroy()
     await diary_store(hass).async_remove()
+    await screen_store(hass).async_remove()
     await (await async_get_credentials(hass)).async_keep_only(())

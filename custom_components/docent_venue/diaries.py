@@ -4,7 +4,6 @@ A diary is written from the playbooks that played and the visitor's fixed choice
 Nothing that they typed reaches it, so it cannot identify them.
 """
 
-from collections.abc import Iterable
 from datetime import timedelta
 import time
 from typing import TypedDict
@@ -58,18 +57,43 @@ def moments_of(visit: Visit, journey: Journey) -> list[str]:
     return [line.say(visit.language) for line in lines if line]
 
 
-def _fitted(lines: Iterable[str]) -> str:
-    kept = list(lines)
+def playbook_diary(visit: Visit, journey: Journey) -> str:
+    """Return a visit's diary in the playbooks' own lines."""
+    kept = moments_of(visit, journey)
     while len(" ".join(kept)) > MAX_LENGTH:
         del kept[-2]
     return " ".join(kept)
 
 
+async def async_model_diary(
+    hass: HomeAssistant, visit: Visit, journey: Journey, adviser: Adviser
+) -> str | None:
+    """Return a visit's diary in the model's words, if it has any that will do."""
+    if adviser.absent or not visit.stays:
+        return None
+    facts = {"language": visit.language, "theme": visit.theme, **visit.traits}
+    try:
+        answer = await adviser.model.async_ask(
+            layered_instructions(
+                policy=POLICY,
+                persona=adviser.persona(visit.language),
+                admin=journey.outro.brief,
+            ),
+            json_dumps(
+                {"event": "diary", **facts, "moments": moments_of(visit, journey)}
+            ),
+            visit.language,
+        )
+    except AskError:
+        return None
+    text = async_filter_output(hass, answer.text)
+    return text if text and len(text) <= MAX_LENGTH else None
+
+
 class DiaryShelf:
-    """Writes diaries, and keeps each under the code that collects it."""
+    """Keeps each diary under the code that collects it."""
 
     def __init__(self, hass: HomeAssistant) -> None:
-        self._hass = hass
         self._store = diary_store(hass)
         self._pages: dict[str, Page] = {}
 
@@ -85,28 +109,16 @@ class DiaryShelf:
         """Write now."""
         await self._store.async_save(self._pages)
 
-    async def async_write(
-        self, visit: Visit, journey: Journey, adviser: Adviser
-    ) -> str:
-        """Return the model's diary of a visit, or else the playbooks' own lines."""
-        moments = moments_of(visit, journey)
-        if adviser.absent or not visit.stays:
-            return _fitted(moments)
-        facts = {"language": visit.language, "theme": visit.theme, **visit.traits}
-        try:
-            answer = await adviser.model.async_ask(
-                layered_instructions(
-                    policy=POLICY,
-                    persona=adviser.persona(visit.language),
-                    admin=journey.outro.brief,
-                ),
-                json_dumps({"event": "diary", **facts, "moments": moments}),
-                visit.language,
-            )
-        except AskError:
-            return _fitted(moments)
-        text = async_filter_output(self._hass, answer.text)
-        return text if text and len(text) <= MAX_LENGTH else _fitted(moments)
+    def read(self, code: str) -> str | None:
+        """Return a diary, without spending its code."""
+        return page["text"] if (page := self._pages.get(code)) else None
+
+    @callback
+    def async_rewrite(self, code: str, text: str) -> None:
+        """Replace a diary's text."""
+        if page := self._pages.get(code):
+            page["text"] = text
+            self._async_changed()
 
     @callback
     def async_keep(self, text: str) -> str:

@@ -17,13 +17,13 @@ from homeassistant.helpers.event import async_track_time_interval
 
 from . import metrics
 from .codes import qr_picture
-from .const import CONF_TABLET_ID, CONF_VIP, DOMAIN, SERVICE, SUBENTRY_TABLET
-from .diaries import DiaryShelf
+from .const import DOMAIN, SERVICE
+from .diaries import DiaryShelf, async_model_diary, playbook_diary
 from .director.director import Director
 from .history import async_purge_history
 from .playbooks.journey import LOBBY, Journey
 from .signals import VENUE_CHANGED, Kind
-from .tablet.tablet import Farewell, Tablet
+from .tablet.tablet import Farewell, Tablet, Tablets
 from .visit import Card, Visit
 from .visits import Visits
 
@@ -59,24 +59,21 @@ class Venue:
         self.director = Director(hass, entry, self.visits, site)
         self.adviser = self.director.adviser
         self.settings = self.adviser.settings
-        self.tablets = {
-            sub.data[CONF_TABLET_ID]: Tablet(
-                hass,
-                sub.data[CONF_TABLET_ID],
-                sub.title,
-                sub.subentry_id,
-                sub.data[CONF_VIP],
-            )
-            for sub in entry.get_subentries_of_type(SUBENTRY_TABLET)
-        }
+        self.tablets = Tablets(hass, entry)
         self.closed = False
         self._stop_ticking: CALLBACK_TYPE | None = None
         site.on_change = lambda _: self.async_redraw_all()
 
     async def async_open(self) -> None:
-        """Resume the visits that a restart interrupted."""
+        """Resume the visits and diaries that a restart interrupted."""
         await self.visits.async_load()
         await self.diaries.async_load()
+        await self.tablets.async_load()
+        for each in self.tablets.values():
+            if each.farewell and each.farewell.until > time.time():
+                self._async_bid_farewell(each, each.farewell)
+            else:
+                each.async_clear()
         for visit in self.visits:
             if (tablet := self.tablets.get(visit.tablet_id)) and not tablet.vip:
                 self.director.async_resume(visit)
@@ -162,10 +159,11 @@ class Venue:
         )
         tablet = self.tablets.get(visit.tablet_id)
         if tablet and ending in (Ending.FINISHED, Ending.STAFF):
-            farewell = Farewell(visit.id, time.monotonic() + FAREWELL_SECONDS)
-            tablet.farewell = farewell
-            farewell.task = self.entry.async_create_background_task(
-                self.hass, self._async_write_diary(tablet, farewell, visit), "diary"
+            # Shelved before the model is asked, so that a restart cannot lose it.
+            code = self.diaries.async_keep(playbook_diary(visit, self.site.value))
+            until = time.time() + FAREWELL_SECONDS
+            self._async_bid_farewell(
+                tablet, Farewell(visit.id, visit.language, until, code), visit
             )
 
     @callback
@@ -211,13 +209,30 @@ class Venue:
         binding = people.binding(visit.id) if people else Binding.LOST
         return Binding.LOST if binding is Binding.UNTRACKED else binding
 
-    async def _async_write_diary(
-        self, tablet: Tablet, farewell: Farewell, visit: Visit
+    @callback
+    def _async_bid_farewell(
+        self, tablet: Tablet, farewell: Farewell, visit: Visit | None = None
     ) -> None:
-        text = await self.diaries.async_write(visit, self.site.value, self.adviser)
-        farewell.qr = await self.hass.async_add_executor_job(qr_picture, text)
-        farewell.text, farewell.code = text, self.diaries.async_keep(text)
-        tablet.async_changed()
+        """Show a shelved diary. Given its visit, the model may first write it anew."""
+
+        async def write() -> None:
+            if visit and (
+                better := await async_model_diary(
+                    self.hass, visit, self.site.value, self.adviser
+                )
+            ):
+                self.diaries.async_rewrite(farewell.code, better)
+            if (text := self.diaries.read(farewell.code)) is None:
+                tablet.async_clear()
+                return
+            farewell.qr = await self.hass.async_add_executor_job(qr_picture, text)
+            farewell.text = text
+            tablet.async_changed()
+
+        tablet.async_set_farewell(farewell)
+        farewell.task = self.entry.async_create_background_task(
+            self.hass, write(), "diary"
+        )
 
     @callback
     def _async_keep_time(self) -> None:
@@ -253,7 +268,7 @@ class Venue:
                 visit.dozing = not visit.dozing
                 self.visits.async_redraw(visit)
         for tablet in self.tablets.values():
-            if tablet.farewell and tablet.farewell.until <= time.monotonic():
+            if tablet.farewell and tablet.farewell.until <= time.time():
                 tablet.async_clear()
         self.director.async_tick()
         self._async_keep_time()

@@ -16,6 +16,7 @@ from tests.waiting import eventually
 from .fixtures import CAFE_OPTIONS, command, message, options, reads, reply, shows
 
 VISITS, SHELF = "docent_venue.visits", "docent_venue.diaries"
+SCREENS = "docent_venue.screens"
 
 pytestmark = pytest.mark.usefixtures("people", "fleet")
 
@@ -91,6 +92,51 @@ async def test_a_restart_during_a_decision_leaves_options(hass, hall, model, fle
     await restart(hass, hall, tablet)
     await shows(tablet, CAFE_OPTIONS)
     assert not fleet.commands
+
+
+async def test_a_call_for_staff_outlasts_a_restart_until_it_is_answered(hass, hall):
+    tablet, button = await hall.tablet(), {"entity_id": "button.tablet_01_answer_call"}
+    await tablet.async_request("call_staff")
+    await restart(hass, hall, tablet)
+    assert tablet.screen["staff_called"]
+    assert hall.state("binary_sensor.tablet_01_calling_staff") == "on"
+    await hass.services.async_call("button", "press", button, blocking=True)
+    await restart(hass, hall, tablet)
+    assert not tablet.screen["staff_called"]
+
+
+@pytest.mark.parametrize(
+    ("answer", "expected"),
+    [
+        ({"text": "차를 마셨어요."}, "차를 마셨어요."),
+        ({"hang": True}, "카페에서 잠시 쉬었어요."),
+    ],
+)
+async def test_a_diary_outlasts_a_restart_and_can_still_be_erased(
+    hass, hall, model, hass_storage, answer, expected
+):
+    tablet = await hall.visit(zone="cafe", language="ko")
+    await hall.settled()
+    model.script([answer])
+    await (diary(tablet) if "text" in answer else tablet.async_request("finish"))
+    await restart(hass, hall, tablet)
+    assert expected in await tablet.async_until(lambda: tablet.screen["diary"])
+    assert tablet.screen["language"] == "ko"
+    assert await tablet.async_request("erase") == "accepted"
+    await eventually(
+        lambda: hass_storage[SHELF]["data"] == hass_storage[SCREENS]["data"] == {}
+    )
+
+
+async def test_a_diary_whose_time_ran_out_is_not_shown_again(hass, hall, hass_storage):
+    def age():
+        hass_storage[SCREENS]["data"]["tablet-01"]["farewell"]["until"] -= 121
+
+    tablet = await hall.visit()
+    await diary(tablet)
+    await restart(hass, hall, tablet, age)
+    assert tablet.screen["view"] == "welcome"
+    await eventually(lambda: hass_storage[SCREENS]["data"] == {})
 
 
 async def test_rules_only_survives_a_restart(hass, hall):
@@ -214,6 +260,6 @@ async def test_disabling_the_venue_ends_its_visits(hass, hall, hass_storage):
 async def test_removing_the_venue_leaves_nothing(hass, hall, hass_storage):
     await hall.visit(zone="cafe")
     await hass.config_entries.async_remove(hall.entry.entry_id)
-    assert not hass_storage.keys() & {VISITS, SHELF}
+    assert not hass_storage.keys() & {VISITS, SHELF, SCREENS}
     assert hass_storage["docent_venue.tablets"]["data"] == {}
     assert hall.topic("session/end")

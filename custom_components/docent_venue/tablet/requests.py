@@ -123,7 +123,7 @@ def _async_any_time(
         case "erase" | "done" if farewell and farewell.session_id == request.get(
             "session_id"
         ):
-            if request["type"] == "erase" and farewell.code:
+            if request["type"] == "erase":
                 venue.diaries.async_erase(farewell.code)
             tablet.async_clear()
         case _:

@@ -101,6 +101,7 @@ def _farewell(venue: Venue, farewell: Farewell) -> dict[str, Any]:
     return {
         "view": "diary",
         "session_id": farewell.session_id,
+        "language": farewell.language,
         "card": _opening(venue.site.value.outro),
         "diary": farewell.text,
         "qr": farewell.text and farewell.qr,
