@@ -22,6 +22,7 @@ type Message = tuple[str, Any]
 # A person's box, in metres across the picture. Seen from above, they look short.
 WIDTH, HEIGHT = 0.55, 1.3
 TELEPORT_SPEED = 8.0
+BRISK_SPEED = 2.0
 
 
 class Condition(StrEnum):
@@ -62,7 +63,8 @@ class Cameras:
     def frame(self, now: float, people: Mapping[str, Point]) -> list[Message]:
         """Take one frame from every camera. Call it `FPS` times a second."""
         (then, before), self._last = self._last, (now, people)
-        jump = TELEPORT_SPEED * max(now - then, 1 / FPS)
+        # A frame that a busy machine delayed must not pass a teleport off as a sprint.
+        jump = TELEPORT_SPEED / FPS + BRISK_SPEED * max(now - then - 1 / FPS, 0)
         teleported = {
             name
             for name, at in people.items()
