@@ -14,12 +14,15 @@ from playwright.async_api import expect
 import pytest
 from yarl import URL
 
+from docent_toolkit.demo.flows import ENTRY_FLOWS
 from tests.waiting import eventually
 
 from .tablet import IPAD, TabletPage
 from .wifi import ADDRESS, Wifi, run_wifi
 
 SCRIPTED = "[Scripted model]"
+AGENT = "conversation.scripted_rehearsal_model"
+CUE = "automation.something_happens_at_home_during_the_walk_in_the_park"
 MARKER = "zebra-7731-marker"
 PATIENCE = 60_000
 HOMES = {"spot-01": (18, 6), "robot-02": (18, 14)}
@@ -86,6 +89,41 @@ async def tap_through_a_wifi_drop(visitor):
     await expect(page.locator(".bubble.mine", has_text="Fine knit")).to_have_count(1)
 
 
+async def each_robot_serves_one(demo):
+    serving = {
+        await demo.home.state(f"sensor.{r.replace('-', '_')}_attached_session")
+        for r in HOMES
+    }
+    return len(serving - {"unknown"}) == 2
+
+
+def all_saved_after_the_drive(demo):
+    stored = json.loads((demo.state / ".storage" / "docent_venue.visits").read_text())
+    cards = [card for visit in stored["data"]["visits"] for card in visit["cards"]]
+    answered = [v for v in stored["data"]["visits"] if v["moments"].get("vehicle")]
+    return len(answered) == 3 and not any(
+        card["thinking"] for card in cards if card["zone"] == "vehicle"
+    )
+
+
+async def take_the_clock_out(demo):
+    """Keep a slow machine from cueing an incident or giving up on the model."""
+    await demo.home.action("automation.turn_off", entity_id=CUE)
+    (entry,) = await demo.home.command("config_entries/get", domain="docent_venue")
+    flow = {"handler": "docent_venue", "entry_id": entry["entry_id"]}
+    form = await demo.home.request("POST", ENTRY_FLOWS, flow)
+    answers = {"agent_id": AGENT, "answer_seconds": 30}
+    done = await demo.home.request("POST", f"{ENTRY_FLOWS}/{form['flow_id']}", answers)
+    assert done["reason"] == "reconfigure_successful"
+
+    async def reloaded():
+        (now,) = await demo.home.command("config_entries/get", domain="docent_venue")
+        return now["state"] == "loaded"
+
+    await eventually(reloaded, 60)
+    assert await demo.home.state(CUE) == "off"
+
+
 async def all_moved(demo):
     robots = await demo.stage("GET", "/robots")
     return all(
@@ -136,11 +174,7 @@ async def journey(visitors, scripted, stop_signal):
         await visitor.tablet.start()
         await visitor.go(12 - 2.5 * visitor.number, -2)
     await together(lambda visitor: visitor.play(0, scripted))
-    serving = {
-        await demo.home.state(f"sensor.{r.replace('-', '_')}_attached_session")
-        for r in HOMES
-    }
-    assert len(serving - {"unknown"}) == 2
+    await eventually(lambda: each_robot_serves_one(demo), 60)
     await asyncio.gather(
         tap_through_a_wifi_drop(first),
         second.tablet.say(f"My name is {MARKER}"),
@@ -150,7 +184,7 @@ async def journey(visitors, scripted, stop_signal):
         await eventually(lambda: all_moved(demo), 120)
     await asyncio.gather(first.play(1, scripted), second.play(1, scripted))
 
-    await asyncio.sleep(1.5)
+    await eventually(lambda: all_saved_after_the_drive(demo), 60)
     await restart(demo, stop_signal)
     for visitor in visitors:
         assert "Four minutes longer" in await visitor.tablet.tap("Take the river road")
@@ -172,8 +206,25 @@ async def journey(visitors, scripted, stop_signal):
     return asked
 
 
+async def welcome_three_in_a_row(demo):
+    """As a script does it: nobody tells the last visitor to leave the spot."""
+    zones = {"01": ("cafe", 3, 3), "02": ("vehicle", 3, 12), "03": ("home", 12, 11)}
+    for n in zones:
+        await demo.stage("POST", "/visits", {"tablet": f"tablet-{n}", "person": n})
+    people = await demo.stage("GET", "/people")
+    assert len({(people[n]["x"], people[n]["y"]) for n in zones}) == 3
+    for n, (zone, x, y) in zones.items():
+        await demo.stage("PUT", f"/people/{n}", {"x": x, "y": y})
+
+        async def arrived(n=n, zone=zone):
+            return await demo.home.state(f"sensor.tablet_{n}_zone") == zone
+
+        await eventually(arrived, 60)
+
+
 @pytest.mark.parametrize("speed", [None, pytest.param(1.2, marks=pytest.mark.opt_in)])
 async def test_the_journey_with_and_without_the_model(demo, browser, speed):
+    await take_the_clock_out(demo)
     async with AsyncExitStack() as stack:
         visitors = [await hand_out(demo, browser, stack, n, speed) for n in range(3)]
         during = await journey(visitors, True, signal.SIGTERM)
@@ -181,6 +232,7 @@ async def test_the_journey_with_and_without_the_model(demo, browser, speed):
         assert files_with_the_marker(demo) == []
         await demo.stage("PUT", "/model", {"replies": [{"status": 500}]})
         await journey(visitors, False, signal.SIGKILL)
+    await welcome_three_in_a_row(demo)
 
     later = (await demo.stage("GET", "/model"))[len(during) :]
     assert later
