@@ -7,7 +7,7 @@ from custom_components.docent.site.document import Document, SiteError
 from custom_components.docent_robots import registry
 from custom_components.docent_robots.registry.spec import Spec
 from custom_components.docent_venue.playbooks import reader
-from custom_components.docent_venue.playbooks.journey import Playbook
+from custom_components.docent_venue.playbooks.journey import Beat, Playbook
 
 
 def advise(site: Path) -> list[SiteError]:
@@ -24,7 +24,7 @@ def advise(site: Path) -> list[SiteError]:
 
 
 def _unknown_names(playbook: Playbook, robots: list[Spec]) -> Iterator[registry.Fault]:
-    beats = {
+    beats: dict[tuple[str, ...], Beat] = {
         ("default",): playbook.default,
         **{("options", key): choice for key, choice in playbook.options.items()},
     }
