@@ -145,8 +145,9 @@ class FrigateFiles:
         config.put(*at, "detect", "enabled", value=True)
         config.put(*at, "detect", "width", value=camera.size[0])
         config.put(*at, "detect", "height", value=camera.size[1])
-        labels = config.get(*at, "objects", "track") or config.get("objects", "track")
-        if camera.optics and labels and "person" not in labels:
+        if (labels := config.get(*at, "objects", "track")) is None:
+            labels = config.get("objects", "track")
+        if camera.optics and isinstance(labels, list) and "person" not in labels:
             config.put(*at, "objects", "track", value=inline([*labels, "person"]))
         for setting in IMAGE_SETTINGS:
             config.put(*at, setting, "enabled", value=False)

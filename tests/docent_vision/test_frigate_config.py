@@ -70,6 +70,12 @@ def test_the_example_is_in_step():
     assert main(["frigate", str(SUITE / "frigate"), "--site", site, "--check"]) == 0
 
 
+def test_a_camera_that_tracks_nothing_is_made_to_track_people(folder):
+    folder.file.write_text("cameras: {cafe_cam: {objects: {track: []}}}")
+    folder.run()
+    assert folder.config["cameras"]["cafe_cam"]["objects"]["track"] == ["person"]
+
+
 def test_the_users_settings_stay_and_pictures_are_off(folder):
     folder.file.write_text(OWN)
     assert folder.run()[0] == 0

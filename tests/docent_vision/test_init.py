@@ -128,8 +128,10 @@ async def test_repairs_follow_the_live_frigate(hass, frigate, entry, becomes):
     good = copy.deepcopy(cameras)
     cameras["cafe_cam"]["detect"]["width"] = 640
     cameras["park_cam"]["snapshots"]["enabled"] = True
+    cameras["hall_cam"]["objects"]["track"] = ["dog"]
     del cameras["home_cam"]
     wanted = {
+        "no_people_hall_cam",
         "detect_size_cafe_cam",
         "stores_images_frigate",
         "missing_camera_home_cam",
@@ -137,6 +139,7 @@ async def test_repairs_follow_the_live_frigate(hass, frigate, entry, becomes):
     async_fire_mqtt_message(hass, "frigate/available", "online")
     await eventually(lambda: issues() == wanted)
     await becomes("sensor.cafe_camera_status", "miscalibrated")
+    await becomes("sensor.hall_camera_status", "miscalibrated")
 
     cameras.update(good)
     async_fire_mqtt_message(hass, "frigate/available", "online")

@@ -142,6 +142,17 @@ def test_track_prints_every_half_second_from_the_past_alone(site, capsys, record
     assert first == rows[: len(first)] != []
 
 
+def test_track_skips_frigates_other_topics(site, capsys, recording):
+    plain = track(site, capsys, "e.jsonl", "\n".join(recording).encode())
+    t = json.loads(recording[0])["t"]
+    others = [
+        json.dumps({"t": t, "topic": f"frigate/{topic}", "payload": "OFF"})
+        for topic in ("notifications/state", "cafe_cam/motion/state", "stats")
+    ]
+    mixed = "\n".join(others + recording).encode()
+    assert track(site, capsys, "e.jsonl", mixed) == plain
+
+
 def test_track_reads_gzip_and_windows_text(site, capsys, recording):
     plain = track(site, capsys, "e.jsonl", "\n".join(recording).encode())
     windows = ("\ufeff" + "\r\n\r\n".join(recording)).encode()

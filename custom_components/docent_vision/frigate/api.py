@@ -33,6 +33,7 @@ class CameraSetup:
     size: tuple[int, int]
     keeps_images: tuple[str, ...]
     """Those of `IMAGE_SETTINGS` that are on."""
+    tracks_people: bool
 
 
 @dataclass(frozen=True)
@@ -128,4 +129,5 @@ def _camera(config: Mapping[str, Any]) -> CameraSetup:
     return CameraSetup(
         (int(config["detect"]["width"]), int(config["detect"]["height"])),
         tuple(key for key in IMAGE_SETTINGS if config.get(key, {}).get("enabled")),
+        "person" in config.get("objects", {}).get("track", ["person"]),
     )

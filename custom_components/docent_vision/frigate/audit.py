@@ -14,6 +14,7 @@ STORES_IMAGES = "stores_images"
 DETECT_SIZE = "detect_size"
 AMBIGUOUS_CAMERA = "ambiguous_camera"
 MISSING_CAMERA = "missing_camera"
+NO_PEOPLE = "no_people"
 TOO_OLD = "too_old"
 
 type Finding = tuple[str, str, dict[str, str]]
@@ -36,6 +37,8 @@ def _findings(watch: Watch, servers: Sequence[FrigateServer]) -> Iterator[Findin
                 sizes = {"live": live.size, "calibrated": camera.size}
                 texts = {name: f"{w}x{h}" for name, (w, h) in sizes.items()}
                 yield DETECT_SIZE, camera.id, texts
+            if camera.mode is Mode.TRACK and not live.tracks_people:
+                yield NO_PEOPLE, camera.id, {}
         if keeping:
             yield STORES_IMAGES, server.prefix, {"settings": ", ".join(keeping)}
     all_read = all(server.setup for server in servers)
@@ -50,11 +53,10 @@ def _findings(watch: Watch, servers: Sequence[FrigateServer]) -> Iterator[Findin
 def async_audit(
     hass: HomeAssistant, watch: Watch, servers: Sequence[FrigateServer]
 ) -> None:
-    """Raise and withdraw repairs, and distrust cameras whose pixels mean otherwise."""
+    """Raise and withdraw repairs, and distrust cameras that would mislead."""
     findings = list(_findings(watch, servers))
-    wrong = {
-        key for kind, key, _ in findings if kind in (DETECT_SIZE, AMBIGUOUS_CAMERA)
-    }
+    blinding = DETECT_SIZE, AMBIGUOUS_CAMERA, NO_PEOPLE
+    wrong = {key for kind, key, _ in findings if kind in blinding}
     for key, state in watch.coverage.states.items():
         state.miscalibrated = key in wrong
     async_withdraw(hass, keep={f"{kind}_{key}" for kind, key, _ in findings})

@@ -58,7 +58,7 @@ class Feed:
         elif kind == AVAILABLE:
             # Even `online` follows a gap, in which Frigate dropped its events.
             self.interrupt(server)
-        elif kind == "state":
+        elif kind == "state" and topic.count("/") > 2:
             server, name, switch = server.rsplit("/", 2)
             if switch in SWITCHES and (camera := self.site.camera(server, name)):
                 self._coverage.states[camera.id].switches[switch] = payload == "ON"

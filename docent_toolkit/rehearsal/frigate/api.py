@@ -51,6 +51,7 @@ class FrigateApi:
             "cameras": {
                 camera.frigate_name: {
                     "detect": {"width": camera.size[0], "height": camera.size[1]},
+                    "objects": {"track": ["person"]},
                     **{
                         part: {"enabled": False}
                         for part in ("record", "snapshots", "mqtt", "face_recognition")
