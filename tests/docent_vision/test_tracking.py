@@ -10,6 +10,7 @@ from custom_components.docent.contracts.fleet import RobotView
 from custom_components.docent.contracts.people import Binding, Presence
 from custom_components.docent_vision.calibration import FILE, load_site
 from custom_components.docent_vision.frigate.pulse import Pulse
+from custom_components.docent_vision.tracking.census import take_census
 from custom_components.docent_vision.tracking.watch import Watch
 from docent_toolkit.rehearsal.frigate.cameras import Cameras, Condition
 from docent_toolkit.rehearsal.frigate.crowd import score_crowd
@@ -80,6 +81,55 @@ def test_ids_that_swap_as_people_cross_do_not_swap_the_people(venue, cameras):
     assert venue.error("a") < 1
 
 
+def hide(venue, *, stuck):
+    """Hide "a" from the cafe's camera, whose track may stick to someone else."""
+    venue.visit("a")
+    venue.walk("a", 4, 4)
+    venue.wait(12 if stuck else 2)
+    seen, box = venue.cameras.all["cafe_cam"], venue.cameras._box
+    last = seen.objects["a"].box if stuck else None
+    venue.cameras._box = lambda c, x, y: last if c is seen.camera else box(c, x, y)
+
+
+def test_a_track_that_stays_behind_is_an_obstacle_and_then_a_person(venue):
+    hide(venue, stuck=True)
+    venue.walk("a", 8, 4)
+
+    def held():
+        assert any(math.dist((p.x, p.y), (4, 4)) <= p.radius for p in venue.people)
+
+    venue.wait(8, held)
+    assert [p.presence for p in venue.people] == [Presence.SEEN] * 2
+    assert venue.watch.binding("a") is Binding.LOST
+
+
+def test_a_camera_that_loses_sight_adds_no_head_and_costs_no_visit(venue):
+    def alone():
+        assert take_census(venue.watch, venue.watch.crowd()).zones["cafe"].people == 1
+
+    hide(venue, stuck=False)
+    venue.walk("a", 8, 4, each=alone)
+    venue.wait(8, alone)
+    assert len(venue.people) == 1
+    assert venue.error("a") < 1
+
+
+def test_the_next_event_makes_up_for_a_dropped_one(venue):
+    venue.visit("a")
+    venue.walk("a", 2, 4)
+
+    def odd(message):
+        after = message[1].get("after")
+        return not after or len(after["path_data"]) % 2
+
+    venue.wired.delivers = odd
+    venue.walk("a", 9, 4, 2.0)
+    (figure,) = venue.watch.tracker.figures.values()
+    heard = {fix.t for fix in figure.fixes if fix.track.camera == "cafe_cam"}
+    path = venue.cameras.all["cafe_cam"].objects["a"].path
+    assert {t for _, t in path[-4:-1]} <= heard
+
+
 def test_someone_who_vanishes_stays_an_obstacle_until_seen_again(venue):
     venue.place("a", 5, 4)
     venue.world.remove("a")
@@ -93,6 +143,19 @@ def test_someone_who_vanishes_stays_an_obstacle_until_seen_again(venue):
     venue.place("a", 5.3, 4)
     venue.wait(1)
     assert {p.presence for p in venue.people} == {Presence.SEEN}
+
+
+def test_a_helper_beside_someone_who_fell_does_not_lift_the_obstacle(venue):
+    venue.place("a", 5, 4)
+    venue.place("helper", 6.6, 4)
+    venue.world.remove("a")
+    venue.wait(6)
+    marks = venue.watch.tracker.marks.all
+    venue.wired.watch = Watch(venue.site, lambda: venue.now)
+    venue.watch.tracker.marks.all = marks
+    venue.walk("helper", 5.6, 4)
+    venue.wait(3)
+    assert Presence.LOST in {p.presence for p in venue.people}
 
 
 def test_clearing_one_zone_leaves_the_others(venue):

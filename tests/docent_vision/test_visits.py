@@ -6,6 +6,7 @@ import pytest
 
 from custom_components.docent.contracts.people import Binding
 from docent_toolkit.rehearsal.frigate.cameras import Condition
+from docent_toolkit.rehearsal.frigate.crossing import cross
 
 
 def test_a_visitor_is_followed_through_every_zone(venue):
@@ -82,6 +83,31 @@ def test_visits_start_one_after_another(venue, speed):
     for name, place in places.items():
         venue.walk(name, *place)
     assert max(map(venue.error, places)) < 1
+
+
+@pytest.mark.parametrize("standing", [None, "visitor", "stranger"])
+@pytest.mark.parametrize(
+    "cameras", [(), ("cafe_cam",), ("hall_cam",), ("cafe_cam", "hall_cam")]
+)
+def test_swapped_ids_never_pass_a_visit_to_a_stranger(venue, cameras, standing):
+    ends = [cross(venue.site, (5, 4), cameras, standing, seed) for seed in range(4)]
+    assert "wrong" not in ends
+    assert ends.count("right") >= (2 if cameras else 4)
+
+
+def test_an_operators_choice_is_not_undone_by_a_crossing(venue):
+    venue.visit("a")
+    venue.walk("a", 1, 4)
+    venue.place("b", 5, 4.3)
+    venue.wait(venue.world.move("a", 9, 4, 1.2) / 2)
+    for camera in ("cafe_cam", "hall_cam"):
+        objects = venue.cameras.all[camera].objects
+        objects["a"], objects["b"] = objects["b"], objects["a"]
+    venue.wait(0.4)
+    chosen = venue.watch.crowd().visitor("a").id
+    venue.watch.track("a", chosen)
+    venue.wait(5)
+    assert venue.watch.crowd().visitor("a").id == chosen
 
 
 def test_a_visit_waits_for_someone_and_then_gives_up(venue):

@@ -120,9 +120,10 @@ def _silent(witnesses: list[Track], x: float, y: float) -> float:
     """Return the probability that no camera would report someone in sight here."""
     silent, seen = 1.0, 0.0
     for track in witnesses:
-        beyond = max(track.steps_to(x, y) - 1, 0) / BLUR
+        steps = max(track.steps_to(x, y), 1)
+        beyond, dropped = (steps - 1) / BLUR, track.loss ** math.floor(steps)
         inside = math.exp(-beyond * beyond)
-        excused = min(track.fallible + track.loss, 1)
+        excused = min(track.fallible + dropped, 1)
         silent *= excused + (1 - excused) * inside
-        seen = max(seen, inside, track.loss)
+        seen = max(seen, inside, dropped)
     return max(silent * seen, 1e-9) if witnesses else 1.0

@@ -127,10 +127,12 @@ def _silence(
     blind *= np.exp(-np.clip(quiet - HORIZON, 0, 10))
     loss = np.array([track.loss for _, track in pairs])
     mapped = gates[..., :2] @ points[owners] + gates[..., 2:]
-    inside = mapped[:, 0] ** 2 + mapped[:, 1] ** 2 < (GATE * mapped[:, 2]) ** 2
+    steps = np.hypot(mapped[:, 0], mapped[:, 1]) / (GATE * abs(mapped[:, 2]) + 1e-12)
+    # Frigate speaks at every step, so each of those events must have been dropped.
+    excused = blind[:, None] + loss[:, None] ** np.floor(steps)
     starts = np.flatnonzero(np.diff(owners, prepend=-1))
     likelihood[owners[starts]] = np.multiply.reduceat(
-        np.where(inside, 1, np.minimum(blind + loss, 0.99)[:, None]), starts
+        np.where(steps < 1, 1, np.minimum(excused, 0.99)), starts
     )
     unseen[owners[starts], 0] = np.multiply.reduceat(blind, starts)
     return likelihood, unseen

@@ -10,7 +10,7 @@ import math
 from typing import Protocol
 
 from .figure import GATE_SLACK, MEMORY, Figure, in_order, plausibility
-from .motion import fit
+from .motion import fit, off_course
 from .regroup import Side, changes, crossings, standing
 from .sighting import Box
 from .track import Fix, Track
@@ -79,6 +79,11 @@ class Fusion:
         if figure.shadow:
             self._identities.doubted(figure.shadow.id)
             figure.shadow = None
+
+    def set_apart(self, track: Track, last: Fix) -> None:
+        """Accept that a track is on someone other than the person who went on."""
+        self.release(track)
+        self._new(Side([last], [track]))
 
     def release(self, track: Track) -> Figure | None:
         """Stop counting on a track, and return whose it was."""
@@ -232,8 +237,5 @@ def _nearest(fix: Fix, figures: list[Figure], within: float = NEAR) -> list[Figu
 def _gap(fix: Fix, figure: Figure) -> float:
     """Return how far a fix is from the stretch that a person may have walked."""
     motion = figure.motion
-    dx, dy = fix.x - motion.x, fix.y - motion.y
-    speed = motion.vx**2 + motion.vy**2
-    along = (dx * motion.vx + dy * motion.vy) / speed if speed else 0.0
-    seconds = max(0.0, min(along, fix.t - motion.t, PATIENCE))
-    return math.hypot(dx - motion.vx * seconds, dy - motion.vy * seconds)
+    seconds = min(fix.t - motion.t, PATIENCE)
+    return off_course(fix.x - motion.x, fix.y - motion.y, motion.vx, motion.vy, seconds)

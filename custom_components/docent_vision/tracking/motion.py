@@ -45,6 +45,14 @@ def steady_for[T: (float, Array)](speed: T) -> T:
     return LOITERS_FOR + HURRIES_FOR * speed * speed
 
 
+def off_course(dx: float, dy: float, vx: float, vy: float, seconds: float) -> float:
+    """Return how far an offset is from a straight walk that may have stopped early."""
+    speed = vx * vx + vy * vy
+    along = (dx * vx + dy * vy) / speed if speed else 0.0
+    seconds = max(0.0, min(along, seconds))
+    return math.hypot(dx - vx * seconds, dy - vy * seconds)
+
+
 def _density(dx: float, dy: float, xx: float, xy: float, yy: float) -> float:
     det = xx * yy - xy * xy
     distance = (yy * dx * dx - 2 * xy * dx * dy + xx * dy * dy) / det

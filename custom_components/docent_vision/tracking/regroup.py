@@ -16,6 +16,8 @@ SWAP_LAG = 0.5
 PASSING = 1.0
 BRUSHING = 1.0
 JUST_NOW = 2.5
+# A swap may show only this many fixes later, once a wider camera should have spoken.
+LATE_FIXES = 3
 
 
 class Side(NamedTuple):
@@ -77,8 +79,13 @@ def _handovers(
 ) -> Iterator[Change]:
     own = [fix for fix in figure.fixes if fix.track is track]
     others = [t for t in figure.tracks if t is not track]
+    if not own:
+        return
+    # Its earlier fixes were this person's for so long that they have been forgotten.
+    settled = len(own) == 1 and own[0] is not track.first
     # Either the track was never this person's, or it stopped being theirs just now.
-    for moved, cost in ((own, 0.0), (own[-1:], ID_SWAP))[: len(own)]:
+    for n in (0, *range(1, len(own))[-LATE_FIXES:]):
+        moved, cost = own[n:], ID_SWAP if n or settled else 0.0
         rest = [f for f in figure.fixes if f.track is not track or f.t < moved[0].t]
         if not rest:
             continue

@@ -1,5 +1,6 @@
 """What Frigate says about one object on its `events` topic."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 import math
 from typing import Any
@@ -9,6 +10,7 @@ type Box = tuple[float, float, float, float]
 PERSON = "person"
 MAX_TEXT = 128
 MAX_PIXEL = 100_000
+DAMAGE = LookupError, TypeError, ValueError, AttributeError, OverflowError
 
 
 def silent_step(size: tuple[int, int]) -> float:
@@ -45,28 +47,34 @@ class Sighting:
     ended: bool
     anchor: tuple[float, float] | None
     """The point, in shares of the frame, that the next `silent_step` counts from."""
-    follows: Any = None
-    """The `frame_time` of the event before it, which shows if that one was dropped."""
+    before: Sighting | None = None
+    """The event before it, which makes up for that one if it was dropped."""
 
     @classmethod
     def read(cls, payload: Any) -> Sighting | None:
         """Read an event's JSON. Frigate's own false positives give None."""
         try:
-            after = payload["after"]
-            if after.get("false_positive"):
-                return None
-            texts = after["camera"], after["id"], after["label"]
-            frame_time, box = float(after["frame_time"]), read_box(after["box"])
-            anchor = None
-            if path := after.get("path_data"):
-                u, v = map(float, path[-1][0])
-                anchor = (u, v) if 0 <= u <= 1 and 0 <= v <= 1 else None
-            ended = payload["type"] == "end"
-            follows = (payload.get("before") or {}).get("frame_time")
-        except LookupError, TypeError, ValueError, AttributeError, OverflowError:
+            before = None
+            with suppress(*DAMAGE):
+                before = cls._state(payload["before"], None, ended=False)
+            return cls._state(payload["after"], before, ended=payload["type"] == "end")
+        except DAMAGE:
             raise ValueError("not a Frigate event") from None
+
+    @classmethod
+    def _state(
+        cls, state: Any, before: Sighting | None, *, ended: bool
+    ) -> Sighting | None:
+        if state.get("false_positive"):
+            return None
+        texts = state["camera"], state["id"], state["label"]
+        frame_time, box = float(state["frame_time"]), read_box(state["box"])
+        anchor = None
+        if path := state.get("path_data"):
+            u, v = map(float, path[-1][0])
+            anchor = (u, v) if 0 <= u <= 1 and 0 <= v <= 1 else None
         if not 0 <= frame_time < 1e11 or not all(
             isinstance(text, str) and len(text) <= MAX_TEXT for text in texts
         ):
-            raise ValueError("not a Frigate event")
-        return cls(*texts, frame_time, box, ended, anchor, follows)
+            raise ValueError
+        return cls(*texts, frame_time, box, ended, anchor, before)

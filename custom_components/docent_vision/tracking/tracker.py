@@ -14,6 +14,7 @@ from .fusion import PATIENCE, Fusion, Identities
 from .lookalikes import Lookalikes
 from .marks import Marks
 from .sighting import Box, Sighting, feet
+from .strays import Strays
 from .track import Track, TrackKey
 
 # Frigate repeats a live track every 60 s, counted in detections that are 10 s apart.
@@ -44,6 +45,7 @@ class Tracker:
         self._lives = lives
         self._loss = 0.0
         self._fusion = Fusion(lives)
+        self._strays = Strays(self._fusion, lives)
         self._doorways = Doorways(self.marks.encloses)
         self._lookalikes = Lookalikes(robots)
         self._newcomers: dict[Figure, tuple[float, float]] = {}
@@ -72,9 +74,15 @@ class Tracker:
         track.heard = now
         if sighting.frame_time <= track.frame_time:
             return
-        if track.last and sighting.follows is not None:
-            dropped = sighting.follows != track.frame_time
+        if track.last and (before := sighting.before):
+            dropped = track.frame_time < before.frame_time < sighting.frame_time
             self._loss += (dropped - self._loss) / LOSS_MEMORY
+            if dropped:
+                then = t - (sighting.frame_time - before.frame_time)
+                self._place(track, before, max(then, track.seen))
+        self._place(track, sighting, t)
+
+    def _place(self, track: Track, sighting: Sighting, t: float) -> None:
         track.frame_time, track.loss = sighting.frame_time, self._loss
         new = track.last is None
         if (fix := track.measure(t, sighting.box)) is None:
@@ -82,17 +90,17 @@ class Tracker:
         steps = 0.0 if new else track.steps_to(fix.x, fix.y)
         u, v = feet(sighting.box)
         if sighting.anchor:
-            u, v = (
-                sighting.anchor[0] * camera.size[0],
-                sighting.anchor[1] * camera.size[1],
-            )
+            width, height = track.optics.size
+            u, v = sighting.anchor[0] * width, sighting.anchor[1] * height
         track.anchor_at(u, v)
         self._lookalikes.note(fix, new=new)
-        before = owner.motion if (owner := self.owner(key)) else None
+        before = owner.motion if (owner := self.owner(track.key)) else None
         figure = self._fusion.add(fix, steps=steps)
         figure.losses = 0
         if new and len(figure.fixes) == 1:
-            self._newcomers[figure] = fix.x, fix.y
+            # Whoever Frigate knew before our restart may be helping someone who fell.
+            if sighting.before is None:
+                self._newcomers[figure] = fix.x, fix.y
         elif before and figure is owner:
             self._doorways.walked(before, figure.motion)
 
@@ -130,6 +138,7 @@ class Tracker:
             if now - track.heard > HEARTBEAT:
                 self.drop(track, now, watched=not track.blind)
         self._settle(now)
+        self._strays.review(self.tracks.values(), now)
 
     def _settle(self, now: float) -> None:
         """Decide about those who have just come, gone or leapt."""
@@ -149,13 +158,14 @@ class Tracker:
 
     def people(self, now: float) -> Iterator[tuple[Figure, Estimate, Presence]]:
         """Return everyone who has a track, robots apart."""
-        figures = [f for f in self.figures.values() if not self._lookalikes.is_robot(f)]
+        everyone = *self.figures.values(), *self._strays.all.values()
+        figures = [f for f in everyone if not self._lookalikes.is_robot(f)]
         for figure, found in zip(figures, estimate(figures, now), strict=True):
             there = self._still_there(figure, now)
             yield figure, found, Presence.SEEN if there else Presence.DOUBTFUL
 
     def _still_there(self, figure: Figure, now: float) -> bool:
-        if figure.shadow or not figure.tracks:
+        if figure.shadow or not figure.tracks or figure.id not in self.figures:
             return False
         return self._doorways.still_there(figure, now) > STILL_THERE
 

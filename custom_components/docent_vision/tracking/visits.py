@@ -87,6 +87,17 @@ class Visits:
                 if len(visit.group) == 1:
                     visit.group = {}
 
+    def chosen_since(self, t: float, *people: str) -> bool:
+        """Return whether a visit was started anew on one of these people after `t`."""
+        return any(v.person in people and v.since > t for v in self.all.values())
+
+    def exchange(self, one: str, other: str) -> None:
+        """Give each of two people the visit, if any, that the other had."""
+        sessions = self.sessions()
+        for wrong, right in ((one, other), (other, one)):
+            if wrong in sessions:
+                self.all[sessions[wrong]].person = right
+
     def doubted(self, person: str, but: str | None = None) -> None:
         """Unbind whichever visit has this person."""
         if (session_id := self.sessions().get(person)) not in (None, but):

@@ -11,6 +11,7 @@ from custom_components.docent.site.floor import WELCOME_SPOT
 from ..calibration import Camera, Site
 from .companion import FOLLOW, LIKENESS, POSTURES, Companion
 from .coverage import Coverage, Health
+from .encounters import Encounters
 from .feed import Feed
 from .figure import Figure
 from .track import TrackKey
@@ -59,6 +60,7 @@ class Watch:
         self._publish = publish
         self._zones: dict[str, Whereabouts] = {}
         self._companion = Companion(self.tracker, self.visits)
+        self._encounters = Encounters(self.visits)
         self._people: tuple[float, tuple[Person, ...]] | None = None
         self._changes: list[tuple[str, Binding]] = []
 
@@ -94,12 +96,13 @@ class Watch:
                     self.visits.doubted(figure.id)
         if self.remembered:
             self._recall(now)
-        if self.visits.seeking():
+        if self.visits.all:
             seen = [
                 (figure, found)
                 for figure, found, _ in self.tracker.people(now)
-                if figure.tracks and not figure.shadow
+                if figure.tracks and not figure.shadow and figure.id in figures
             ]
+            self._encounters.review({figure.id: found for figure, found in seen}, now)
             self.visits.seek(self.site.floor.spots.get(WELCOME_SPOT), seen, now)
         self.announce()
 
