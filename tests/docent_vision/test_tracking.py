@@ -86,9 +86,9 @@ def hide(venue, *, stuck):
     venue.visit("a")
     venue.walk("a", 4, 4)
     venue.wait(12 if stuck else 2)
-    seen, box = venue.cameras.all["cafe_cam"], venue.cameras._box
+    seen, box = venue.cameras.all["cafe_cam"], venue.cameras.box_of
     last = seen.objects["a"].box if stuck else None
-    venue.cameras._box = lambda c, x, y: last if c is seen.camera else box(c, x, y)
+    venue.cameras.box_of = lambda c, x, y: last if c is seen.camera else box(c, x, y)
 
 
 def test_a_track_that_stays_behind_is_an_obstacle_and_then_a_person(venue):

@@ -71,6 +71,15 @@ def test_a_visitor_whom_the_stage_teleports_stays_bound(venue, seed):
     assert len(venue.people) == 1
 
 
+@pytest.mark.parametrize("metres", [1.6, 1.8, 2.0, 2.2])
+@pytest.mark.parametrize(("dx", "dy"), [(1, 0), (0, 1), (0.7, 0.7)])
+def test_a_short_teleport_leaves_no_double(venue, metres, dx, dy):
+    venue.place("a", 14, 3)
+    venue.place("a", 14 + metres * dx, 3 + metres * dy)
+    venue.wait(7)
+    assert len(venue.people) == 1
+
+
 @pytest.mark.parametrize("speed", [0, 1.2, None])
 def test_visits_start_one_after_another(venue, speed):
     """The one before stays on the spot, walks off or is teleported."""

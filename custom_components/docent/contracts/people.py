@@ -19,7 +19,7 @@ class Presence(StrEnum):
 
     SEEN = "seen"
     DOUBTFUL = "doubtful"
-    """Has probably left, but Frigate has not said so yet."""
+    """Is probably not there, but Frigate has not said so yet."""
     LOST = "lost"
     """Vanished away from an exit, and may have fallen."""
 

@@ -5,9 +5,10 @@ from collections.abc import Collection, Iterator, Sequence
 from homeassistant.core import HomeAssistant, callback
 from homeassistant.helpers import issue_registry as ir
 
-from ..calibration import Mode
+from ..calibration import Camera, Mode
 from ..const import DOMAIN
 from ..tracking.watch import Watch
+from .api import CameraSetup
 from .server import FrigateServer
 
 STORES_IMAGES = "stores_images"
@@ -19,6 +20,15 @@ TOO_OLD = "too_old"
 
 type Finding = tuple[str, str, dict[str, str]]
 """Its kind, the camera or server that it is about, and the text's placeholders."""
+
+
+def _mismatches(camera: Camera, live: CameraSetup) -> Iterator[Finding]:
+    if (camera.optics or camera.regions) and live.size != camera.size:
+        sizes = {"live": live.size, "calibrated": camera.size}
+        texts = {name: f"{w}x{h}" for name, (w, h) in sizes.items()}
+        yield DETECT_SIZE, camera.id, texts
+    if camera.mode is Mode.TRACK and not live.tracks_people:
+        yield NO_PEOPLE, camera.id, {}
 
 
 def _findings(watch: Watch, servers: Sequence[FrigateServer]) -> Iterator[Finding]:
@@ -33,12 +43,7 @@ def _findings(watch: Watch, servers: Sequence[FrigateServer]) -> Iterator[Findin
             hosts[camera.id].append(server.prefix)
             live = setup.cameras[camera.frigate_name]
             keeping += [f"`{camera.frigate_name}.{key}`" for key in live.keeps_images]
-            if (camera.optics or camera.regions) and live.size != camera.size:
-                sizes = {"live": live.size, "calibrated": camera.size}
-                texts = {name: f"{w}x{h}" for name, (w, h) in sizes.items()}
-                yield DETECT_SIZE, camera.id, texts
-            if camera.mode is Mode.TRACK and not live.tracks_people:
-                yield NO_PEOPLE, camera.id, {}
+            yield from _mismatches(camera, live)
         if keeping:
             yield STORES_IMAGES, server.prefix, {"settings": ", ".join(keeping)}
     all_read = all(server.setup for server in servers)

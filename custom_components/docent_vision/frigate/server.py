@@ -128,7 +128,8 @@ class FrigateServer:
     async def _run(self) -> None:
         while not self._refused:
             now = time.monotonic()
-            if now - self._read >= (SETUP_EVERY if self.reachable else RETRY):
+            due = now - self._read >= (SETUP_EVERY if self.reachable else RETRY)
+            if due and "setup" not in self._busy:
                 self._read = now
                 self._spawn(self._read_setup(), "setup")
             if self.setup and not self.setup.too_old and self.reachable:

@@ -68,7 +68,7 @@ _known_zones = _KnownZones()
 def take_census(watch: Watch, crowd: Crowd) -> Census:
     """Count a crowd."""
     site = watch.site
-    tracked = [p for p in crowd.people if p.id in watch.tracker.figures]
+    tracked = [p for p in crowd.people if p.presence is not Presence.LOST]
     people = Counter(p.zone_id for p in tracked)
     lost = Counter(p.zone_id for p in crowd.people if p.presence is Presence.LOST)
     fallen = Counter(p.zone_id for p in tracked if p.posture == "fallen")

@@ -60,6 +60,8 @@ class Fusion:
             self._leave_shadow(figure, fix)
         elif not figure.shadow and steps > 1 and self._leapt(figure, fix, steps):
             self._leap(figure, fix)
+            # Another camera may have put a newcomer there already.
+            self._rethink(figure, fix, 0.0)
         else:
             surprise = _gap(fix, figure)
             figure.remember([*figure.fixes, fix])

@@ -222,7 +222,9 @@ class Watch:
     def _whereabouts(self, figure: Figure, now: float) -> Whereabouts:
         if (where := self._zones.get(figure.id)) is None:
             where = self._zones[figure.id] = Whereabouts()
-        where.update(self.site.floor, figure.motion, now)
+        # A stray track is most often on nobody, so it is no head in any zone.
+        if figure.id in self.tracker.figures:
+            where.update(self.site.floor, figure.motion, now)
         return where
 
     def _binding_changed(self, session_id: str, visit: Visit) -> None:

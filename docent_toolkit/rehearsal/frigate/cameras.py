@@ -119,7 +119,7 @@ class Cameras:
         self, seen: SimulatedCamera, now: float, people: Mapping[str, Point]
     ) -> Iterator[dict[str, Any] | None]:
         for name, (x, y) in people.items():
-            if (box := self._box(seen.camera, x, y)) is None:
+            if (box := self.box_of(seen.camera, x, y)) is None:
                 continue
             if found := seen.objects.get(name):
                 yield found.detect(now, box, self.site.floor.zone_at(x, y))
@@ -134,7 +134,8 @@ class Cameras:
             f"{now:.6f}-{suffix}", camera.frigate_name, camera.size, box, now, label
         )
 
-    def _box(self, camera: Camera, x: float, y: float) -> Box | None:
+    def box_of(self, camera: Camera, x: float, y: float) -> Box | None:
+        """Return how a camera sees someone at a place, if it does."""
         optics = camera.optics
         if optics is None or not shapely.intersects_xy(optics.view, x, y):
             return None
