@@ -9,7 +9,7 @@ from .. import SUITE
 from ..rehearsal.frigate.crossing import cross
 
 PLACE = (5.0, 4.0)
-SWAPS = {
+SWAPS: dict[str, list[tuple[str, ...]]] = {
     "none": [()],
     "one camera": [("cafe_cam",), ("hall_cam",)],
     "both cameras": [("cafe_cam", "hall_cam")],
