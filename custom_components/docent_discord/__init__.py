@@ -7,7 +7,7 @@ from homeassistant.config_entries import ConfigEntry
 from homeassistant.core import HomeAssistant
 from homeassistant.exceptions import ConfigEntryAuthFailed, ConfigEntryNotReady
 
-from .account import UNREACHABLE, Account, missing_intents, portal_link
+from .account import UNREACHABLE, Account, Client, missing_intents, portal_link
 from .bridge import DiscordBridge
 from .const import DOMAIN
 
@@ -17,7 +17,7 @@ type DiscordEntry = ConfigEntry[DiscordBridge]
 async def async_setup_entry(hass: HomeAssistant, entry: DiscordEntry) -> None:
     """Log in, and offer the account to a bot."""
     account = Account.of(entry.data)
-    api = discord.Client(**account.client_options())
+    api = Client(account)
     entry.async_on_unload(api.close)
     try:
         await api.login(account.token)

@@ -1,5 +1,6 @@
 """A bot's Discord account: how it is reached, and what it needs switched on."""
 
+import asyncio
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, Self, override
@@ -7,6 +8,7 @@ from typing import Any, Self, override
 import aiohttp
 from aiohttp.connector import Connection
 import discord
+from discord.http import Route
 from yarl import URL
 
 from homeassistant.const import CONF_TOKEN
@@ -71,18 +73,36 @@ class Account:
         """Return where to read an address that discord.py has made up."""
         return self.relay + URL(url).raw_path_qs if self.relay else url
 
-    def client_options(self) -> dict[str, Any]:
-        """Return the options of a client that keeps no messages and no members."""
-        return {
-            "intents": _INTENTS,
-            "max_messages": None,
-            "member_cache_flags": discord.MemberCacheFlags.none(),
-            "chunk_guilds_at_startup": False,
-            "guild_ready_timeout": GUILD_WAIT,
-            "allowed_mentions": discord.AllowedMentions(
+
+class Client(discord.Client):
+    """A client that keeps no messages or members. Its requests can be cancelled."""
+
+    def __init__(self, account: Account) -> None:
+        relayed: dict[str, Any] = (
+            {"connector": _RelayConnector(URL(account.relay))} if account.relay else {}
+        )
+        super().__init__(
+            intents=_INTENTS,
+            max_messages=None,
+            member_cache_flags=discord.MemberCacheFlags.none(),
+            chunk_guilds_at_startup=False,
+            guild_ready_timeout=GUILD_WAIT,
+            allowed_mentions=discord.AllowedMentions(
                 everyone=False, roles=False, users=True, replied_user=False
             ),
-        } | ({"connector": _RelayConnector(URL(self.relay))} if self.relay else {})
+            **relayed,
+        )
+        self._request = self.http.request
+        self.http.request = self._async_request  # type: ignore[method-assign]
+
+    async def _async_request(self, route: Route, **options: Any) -> Any:
+        try:
+            return await self._request(route, **options)
+        except asyncio.CancelledError:
+            # In discord.py, only the request that met a global rate limit lifts it, so
+            # nothing would be sent again. If it still holds, the next request meets it.
+            self.http._global_over.set()  # noqa: SLF001
+            raise
 
 
 def missing_intents(client: discord.Client) -> str:

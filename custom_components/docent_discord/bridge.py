@@ -132,23 +132,17 @@ class DiscordBridge(Bridge):
     @override
     @asynccontextmanager
     async def typing(self, room_id: str) -> AsyncIterator[None]:
-        async def async_type() -> None:
-            with suppress(*UNREACHABLE):
-                await self.api.get_partial_messageable(int(room_id)).typing()
-
         async def async_show() -> None:
             # A quick answer needs no indicator, and never waits for one.
             await asyncio.sleep(TYPING_AFTER)
             while True:
-                # discord.py never lifts a global rate limit, and sends nothing more,
-                # if the request that met it is cancelled.
-                await asyncio.shield(spawn(async_type()))
+                with suppress(*UNREACHABLE):
+                    await self.api.get_partial_messageable(int(room_id)).typing()
                 await asyncio.sleep(TYPING_EVERY)
 
-        spawn = partial(
-            self._entry.async_create_background_task, self._hass, name=DOMAIN
+        task = self._entry.async_create_background_task(
+            self._hass, async_show(), DOMAIN
         )
-        task: asyncio.Task[None] = spawn(async_show())
         try:
             yield
         finally:

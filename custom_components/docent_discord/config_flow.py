@@ -17,7 +17,7 @@ from homeassistant.helpers.selector import (
     TextSelectorType,
 )
 
-from .account import UNREACHABLE, Account, invite_link, missing_intents, portal_link
+from .account import UNREACHABLE, Account, Client, invite_link, missing_intents, portal_link
 from .const import CONF_ADVANCED, CONF_RELAY, DOMAIN
 
 PORTAL = "https://discord.com/developers/applications"
@@ -93,7 +93,7 @@ class DiscordConfigFlow(BridgeFlow, domain=DOMAIN):
         if not (token and token.isascii() and token.isprintable()):
             return {CONF_TOKEN: "invalid_auth"}
         self._data = {CONF_TOKEN: token, CONF_RELAY: relay}
-        async with discord.Client(**Account.of(self._data).client_options()) as client:
+        async with Client(Account.of(self._data)) as client:
             try:
                 await client.login(token)
             except discord.LoginFailure:

@@ -11,7 +11,7 @@ import discord
 from custom_components.docent_chat.bridge import Receiver
 from custom_components.docent_chat.message import Message
 
-from .account import UNREACHABLE, Account
+from .account import UNREACHABLE, Account, Client
 from .const import DIRECT
 from .reading import read_message, within
 
@@ -43,7 +43,7 @@ class Place:
             self.direct = [*others, int(message.room_id)][-MAX_DIRECT:]
 
 
-class Session(discord.Client):
+class Session(Client):
     """discord.py resumes a dropped connection. What it cannot replay is fetched."""
 
     def __init__(
@@ -54,7 +54,7 @@ class Session(discord.Client):
         async_pace: Callable[[], Awaitable[None]],
         on_command: Callable[[discord.Interaction], None],
     ) -> None:
-        super().__init__(**account.client_options())
+        super().__init__(account)
         self.caught_up = False
         self._account = account
         self._receiver = receiver

@@ -1,5 +1,10 @@
 """Dropped connections, rate limits and refusals lose nothing and double nothing."""
 
+import asyncio
+
+import pytest
+
+from custom_components.docent_chat.message import Outgoing
 from docent_toolkit.rehearsal.discord.answers import Bucket
 from docent_toolkit.rehearsal.discord.gateway import MEMBERS
 from homeassistant.config_entries import ConfigEntryState
@@ -53,6 +58,27 @@ async def test_rate_limits_are_waited_out(chat):
     texts = [f"part {number}" for number in range(8)]
     assert await bot.outbox.send(bot.parts(ROOM, *texts), permits=[]).async_wait()
     assert [sent.text for sent in api.sent] == texts
+
+
+@pytest.mark.parametrize("kind", ["send", "fetch"])
+async def test_a_request_cancelled_in_a_global_limit_jams_nothing(chat, caplog, kind):
+    api, bridge = chat.platform.api, chat.bot.bridge
+    said = await chat.post("hello")
+    await until(lambda: api.interactions.commands)
+
+    def request():
+        if kind == "send":
+            return bridge.async_send(Outgoing(room_id=ROOM, text="hi"))
+        return bridge.async_fetch(ROOM, said)
+
+    api.global_limit, api.limited = Bucket(0, 3600), True
+    first = asyncio.create_task(request())
+    await until(lambda: "Global rate limit has been hit" in caplog.text)
+    first.cancel()
+    api.limited = False
+    second = asyncio.create_task(request())
+    await until(second.done)
+    assert second.result()
 
 
 async def test_a_lost_answer_is_not_doubled_and_a_refusal_is_traced(chat):
