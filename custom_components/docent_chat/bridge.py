@@ -66,6 +66,9 @@ class Receiver(Protocol):
     def receive(self, message: Message) -> None:
         """Take a message. The bot's own confirm what it sent."""
 
+    def revise(self, room_id: str, message_id: str, edited: Message | None) -> None:
+        """Say that an earlier message was edited or, with None, deleted."""
+
     def covers(self, *places: str) -> bool:
         """Return whether any of the places is listed, and so worth catching up."""
 

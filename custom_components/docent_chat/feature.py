@@ -62,6 +62,9 @@ class Feature:
     def observe(self, message: Message, room: Room) -> None:
         """See each message of a listed room: old ones and the bot's own too."""
 
+    def revised(self, room_id: str, message_id: str, edited: Message | None) -> None:
+        """Update or, with None, drop its copy of a message that it has observed."""
+
     def claim(self, request: Request) -> Claim | None:
         """Decide about a message that is no command, whether or not it is addressed."""
         return None

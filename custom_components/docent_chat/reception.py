@@ -90,6 +90,11 @@ class Reception:
             except Exception:
                 _LOGGER.exception("Could not handle a message")
 
+    def revise(self, room_id: str, message_id: str, edited: Message | None) -> None:
+        """Pass on an edit or a deletion. Neither calls the bot."""
+        for feature in self._bot.features:
+            feature.revised(room_id, message_id, edited)
+
     def _receive(self, message: Message) -> None:
         bot = self._bot
         if message.own:

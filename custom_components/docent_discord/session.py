@@ -115,6 +115,21 @@ class Session(Client):
         else:
             self._held.append(found)
 
+    async def on_raw_message_edit(self, event: discord.RawMessageUpdateEvent) -> None:
+        """Pass an edit on."""
+        self._revise(event.channel_id, event.message_id, event.message)
+
+    async def on_raw_message_delete(self, event: discord.RawMessageDeleteEvent) -> None:
+        """Pass a deletion on."""
+        self._revise(event.channel_id, event.message_id, None)
+
+    async def on_raw_bulk_message_delete(
+        self, event: discord.RawBulkMessageDeleteEvent
+    ) -> None:
+        """Pass a moderator's purge on."""
+        for message_id in event.message_ids:
+            self._revise(event.channel_id, message_id, None)
+
     async def on_interaction(self, interaction: discord.Interaction) -> None:
         """Pass a slash command on at once, since it has only three seconds."""
         if interaction.type is discord.InteractionType.application_command:
@@ -129,6 +144,19 @@ class Session(Client):
             self._receiver.receive(message)
             self._place.advance(message)
             self._receiver.advance(str(self._place))
+
+    def _revise(
+        self, room_id: int, message_id: int, edited: discord.Message | None
+    ) -> None:
+        for at, held in enumerate(self._held):
+            if held.id == message_id:
+                if edited:
+                    self._held[at] = edited
+                else:
+                    del self._held[at]
+                break
+        message = self.read(edited) if edited else None
+        self._receiver.revise(str(room_id), str(message_id), message)
 
     async def _async_catch_up(self) -> None:
         horizon = discord.utils.time_snowflake(discord.utils.utcnow() - HORIZON)

@@ -64,6 +64,23 @@ async def test_someone_elses_message_needs_leave(chat, model):
     assert await shown("four") == ([RED], True)
 
 
+async def test_what_was_edited_or_deleted_leaves_the_log(chat, model):
+    servers = chat.platform.servers
+    await chat.allow(ROOM, "channel_log")
+    await async_set_privacy(chat.bot, Privacy.FULL)
+    wrong, edited, *spam = [
+        await chat.post(text, user=OTHER, files={"a.png": picture(RED)})
+        for text in ("my password", "at five", "spam", "more spam")
+    ]
+    await chat.post("kept", user=OTHER, files={"a.png": picture(GREEN)})
+    servers.delete(ROOM, wrong)
+    servers.delete(ROOM, *spam)
+    servers.edit(ROOM, edited, content="docent at six", attachments=[])
+    assert len(await chat.say("docent when?")) == 1
+    said = [line["said"] for line in context(model)["recent_in_channel"]]
+    assert (said, colors(model)) == (["docent at six", "kept"], [GREEN])
+
+
 async def test_each_source_has_its_count(chat, model):
     servers = chat.platform.servers
     emoji = [servers.add_emoji(f"e{n}", picture()) for n in range(14)]

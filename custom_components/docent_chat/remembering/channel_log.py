@@ -35,6 +35,11 @@ class Line:
     answer: Turn | None = None
 
 
+def _kept(message: Message) -> Message:
+    text = shorten(tidy(message.text[: 3 * MAX_LINE]), MAX_LINE)
+    return replace(message, text=text, quoted=None)
+
+
 class ChannelLog(Feature):
     """Any change of a room's switch or mode empties its log."""
 
@@ -50,11 +55,19 @@ class ChannelLog(Feature):
             return
         lines = self._rooms.pop(message.room_id, None) or deque(maxlen=MAX_LINES)
         self._rooms[message.room_id] = lines
-        text = shorten(tidy(message.text[: 3 * MAX_LINE]), MAX_LINE)
-        kept = replace(message, text=text, quoted=None)
-        lines.append(Line(kept, LOG_MODES.permits(self.bot, room)))
+        lines.append(Line(_kept(message), LOG_MODES.permits(self.bot, room)))
         if len(self._rooms) > MAX_ROOMS:
             del self._rooms[next(iter(self._rooms))]
+
+    @override
+    def revised(self, room_id: str, message_id: str, edited: Message | None) -> None:
+        if (line := self._find(room_id, message_id)) is None:
+            return
+        if edited is None:
+            self._rooms[room_id].remove(line)
+        elif (kept := _kept(edited)) != line.message:
+            # The answer may repeat what was taken back.
+            line.message, line.answer = kept, None
 
     def before(self, request: Request) -> list[Line]:
         """Return the lines that may go with a request, oldest first."""

@@ -61,6 +61,11 @@ class Sight(Feature):
                 del self._known[next(iter(self._known))]
 
     @override
+    def revised(self, room_id: str, message_id: str, edited: Message | None) -> None:
+        # A platform that reports edits can be asked for the message as it is now.
+        self._known.pop((room_id, message_id), None)
+
+    @override
     async def async_erase(self, erasure: Erasure) -> None:
         self._known = {k: m for k, m in self._known.items() if not erasure.covers(m)}
 

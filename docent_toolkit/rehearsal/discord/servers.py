@@ -198,6 +198,26 @@ class Servers:
         self._dispatch("MESSAGE_CREATE", message | self.whereabouts(channel, user_id))
         return message
 
+    def edit(self, channel_id: str, message_id: str, **fields: Any) -> None:
+        """Change a message's fields, such as its `content`."""
+        if message := self.find(channel_id, message_id):
+            message.update(fields, edited_timestamp=timestamp(time.time()))
+            where = self.whereabouts(self.channels[channel_id], message["author"]["id"])
+            self._dispatch("MESSAGE_UPDATE", message | where)
+
+    def delete(self, channel_id: str, *message_ids: str) -> None:
+        """Delete one message, or several at once as a moderator can."""
+        for message_id in message_ids:
+            if message := self.find(channel_id, message_id):
+                self.messages[channel_id].remove(message)
+        where = {"channel_id": channel_id}
+        if server_id := self.channels[channel_id].get("guild_id"):
+            where["guild_id"] = server_id
+        if len(message_ids) == 1:
+            self._dispatch("MESSAGE_DELETE", where | {"id": message_ids[0]})
+        else:
+            self._dispatch("MESSAGE_DELETE_BULK", where | {"ids": message_ids})
+
     def find(self, channel_id: str, message_id: str | None) -> Json | None:
         """Return a message of a channel."""
         kept = reversed(self.messages[channel_id]) if message_id else ()
