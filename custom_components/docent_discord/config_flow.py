@@ -17,7 +17,14 @@ from homeassistant.helpers.selector import (
     TextSelectorType,
 )
 
-from .account import UNREACHABLE, Account, Client, invite_link, missing_intents, portal_link
+from .account import (
+    UNREACHABLE,
+    Account,
+    Client,
+    invite_link,
+    missing_intents,
+    portal_link,
+)
 from .const import CONF_ADVANCED, CONF_RELAY, DOMAIN
 
 PORTAL = "https://discord.com/developers/applications"

@@ -33,7 +33,8 @@ def run(args: argparse.Namespace) -> int:
     """Print the figures."""
     records = json.loads((args.data / "klue-nli-v1.1_dev.json").read_bytes())
     with (args.data / "ChatbotData.csv").open(encoding="utf-8") as file:
-        talk = [row["Q"] for row in csv.DictReader(file)]
+        rows = list(csv.DictReader(file))
+    talk, answers = [row["Q"] for row in rows], [row["A"] for row in rows]
     places = {p: n for n, p in enumerate(dict.fromkeys(r["premise"] for r in records))}
     premises = list(places)
     pairs = [
@@ -45,6 +46,7 @@ def run(args: argparse.Namespace) -> int:
     _score("Docent", docent, pairs, talk)
     # The weights were fitted on the even premises and two lines in each four.
     unseen = [line for number, line in enumerate(talk) if number % 4 > 1]
+    _score("Docent, the small talk's answers", docent, pairs, answers)
     _score("Docent, odd premises", docent, [p for p in pairs if p[1] % 2], unseen)
     joined = [" ".join(premises[n : n + 20]) for n in range(0, len(premises), 20)]
     articles = [(query, place // 20) for query, place in pairs]
@@ -58,9 +60,12 @@ def run(args: argparse.Namespace) -> int:
     large = [*premises, *filler][: args.entries]
     queries = [query for query, _ in pairs[::5]] + talk[::60]
     began = time.perf_counter()
-    docent = _docent(large)
+    index = Index(entries := [Entry(*item) for item in enumerate(large)])
     print(f"Indexing {len(large):,} entries: {time.perf_counter() - began:.1f} s")
-    _time("Docent", docent, queries)
+    began = time.perf_counter()
+    Index([*entries[1:], Entry(0, premises[1])], index)
+    print(f"Changing one of them: {time.perf_counter() - began:.1f} s")
+    _time("Docent", index.search, queries)
     with closing(_Bm25(large)) as peer:
         _time("Bigram BM25", peer.search, queries)
     return 0
@@ -77,7 +82,7 @@ def _score(name: str, search: Search, pairs: Pairs, talk: Sequence[str]) -> None
     print(f"{name}: recall@5 {recall:.3f}, silent on {silent:.1%} of small talk")
 
 
-def _time(name: str, search: Search, queries: Sequence[str]) -> None:
+def _time(name: str, search: Callable[[str], object], queries: Sequence[str]) -> None:
     times = []
     for query in queries:
         began = time.perf_counter()

@@ -2,6 +2,7 @@
 
 import io
 import json
+from pathlib import Path
 import unicodedata
 
 from hypothesis import given, settings, strategies as st
@@ -65,6 +66,28 @@ def test_any_text_can_be_searched(texts, message):
     assert set(found(message, Index(Entry(*item) for item in enumerate(texts)))) <= set(
         range(4)
     )
+
+
+TEXTS = st.sampled_from([*LORE.values(), "카페 shop", "?!", "로봇 정원. " * 99])
+
+
+@settings(derandomize=True, deadline=None, max_examples=50)
+@given(st.lists(st.lists(TEXTS, max_size=5), min_size=1, max_size=4))
+def test_a_changed_index_finds_what_a_new_one_does(versions):
+    index = None
+    for texts in versions:
+        entries = [Entry(*item) for item in enumerate(texts)]
+        index, new = Index(entries, index), Index(entries)
+        assert len(index) == len(new)
+        for message in (*LORE.values(), "카페 어디야", "로봇", "shop"):
+            assert {*index.search(message)} == {*new.search(message)}
+
+
+def test_the_example_answers_the_manuals_question():
+    lore = read_lore((Path(__file__).parents[2] / "docs/lore.jsonl").read_bytes())
+    index = Index(lore.entries)
+    assert found("카페 몇 시에 닫아?", index) == ["cafe-hours"]
+    assert found("When does the roof garden open?", index) == []
 
 
 @pytest.mark.parametrize("ending", ["\n", "\r\n", "\r", "\n\n \n", "\n\ufeff"])

@@ -108,3 +108,9 @@ async def test_members_are_listed_only_on_demand(chat, model):
     assert await listed("1500") == [USER, OTHER, "5"]
     assert await listed("1500", name="SEEN") == [OTHER]
     assert await listed("2001") == [USER]
+
+
+async def test_a_custom_emoji_is_not_taken_for_the_file_to_ingest(chat):
+    emoji = chat.platform.servers.add_emoji("cup", picture())
+    said = f"docent knowledge ingest The cafe closes at six <:cup:{emoji['id']}>"
+    assert "Entries added: 1." in await chat.command(said)

@@ -6,9 +6,9 @@ how far the best passage stands above what chance gives in a collection of this 
 
 from array import array
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from dataclasses import dataclass, field
-from itertools import count
+from itertools import compress, count
 import math
 
 import numpy as np
@@ -57,26 +57,55 @@ class Found:
     passage: str = field(repr=False)
 
 
+@dataclass(frozen=True, slots=True)
+class _Remainder:
+    """What is still wanted of an index, numbered afresh."""
+
+    passages: list[Found] = field(default_factory=list)
+    numbers: dict[str, int] = field(default_factory=dict)
+    terms: bytes = b""
+    owners: bytes = b""
+    """The passage that each of the terms is in. Both are 32-bit numbers."""
+
+
 class Index:
     """An inverted index that never changes. Building it blocks."""
 
-    def __init__(self, entries: Iterable[Entry]) -> None:
-        self._passages: list[Found] = []
-        numbers = defaultdict[str, int](count().__next__)
-        terms, sizes = array("i"), array("i")
-        for entry in entries:
+    def __init__(self, entries: Iterable[Entry], earlier: Index | None = None) -> None:
+        """Cut into terms only the entries that an earlier index does not have."""
+        wanted = dict.fromkeys(entries)
+        kept = earlier._remainder(wanted) if earlier else _Remainder()  # noqa: SLF001
+        self._passages: list[Found] = kept.passages
+        for found in kept.passages:
+            wanted.pop(found.entry, None)
+        numbers = defaultdict(count(len(kept.numbers)).__next__, kept.numbers)
+        terms, owners = array("i", kept.terms), array("i", kept.owners)
+        for entry in wanted:
             marks = {*map(keyword_term, entry.keywords)}
             for passage in split(entry.text, PASSAGE):
                 own = entry_terms(" ".join((passage, *entry.keywords))) | marks
                 terms.extend(map(numbers.__getitem__, own))
-                sizes.append(len(own))
+                owners.extend(array("i", [len(self._passages)]) * len(own))
                 self._passages.append(Found(entry, passage))
-        self._numbers = dict(numbers)
-        owners = np.repeat(np.arange(len(sizes), dtype=np.int32), sizes)
-        self._postings = owners[np.argsort(terms, kind="stable")]
-        self._starts = np.cumsum([0, *np.bincount(np.asarray(terms, dtype=np.int32))])
+        self._numbers: dict[str, int] = dict(numbers)
+        self._postings: _Postings = np.asarray(owners)[np.argsort(terms, kind="stable")]
+        self._starts = np.cumsum([0, *np.bincount(np.asarray(terms))])
         self._sentences = len(terms) / _SENTENCE
+        sizes = np.bincount(self._postings, minlength=len(self))
         self._penalties = _LENGTH * np.log(np.maximum(sizes, 10) / _SENTENCE)
+
+    def _remainder(self, wanted: Container[Entry]) -> _Remainder:
+        stays = np.array([found.entry in wanted for found in self._passages])
+        kept = stays[self._postings]
+        numbers = np.arange(len(self._numbers), dtype=np.int32)
+        terms = np.repeat(numbers, np.diff(self._starts))[kept]
+        used = np.bincount(terms, minlength=len(numbers)) > 0
+        return _Remainder(
+            list(compress(self._passages, stays)),
+            dict(zip(compress(self._numbers, used), count(), strict=False)),
+            (np.cumsum(used, dtype=np.int32) - 1)[terms].tobytes(),
+            (np.cumsum(stays, dtype=np.int32) - 1)[self._postings[kept]].tobytes(),
+        )
 
     def __len__(self) -> int:
         return len(self._passages)

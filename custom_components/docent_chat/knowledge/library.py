@@ -12,6 +12,7 @@ from ..bot import Bot
 from ..commands.command import Access, Argument, Command, Invocation
 from ..download import DownloadError, async_download
 from ..feature import Feature
+from ..message import Kind
 from ..phrase import Phrase
 from ..request import Prompt
 from ..text import split, tidy
@@ -89,7 +90,7 @@ class Library(Feature):
             async with self._indexing:
                 rows = await self._database.async_load(f"{_SELECT} ORDER BY rowid")
                 self._index = await self.bot.hass.async_add_executor_job(
-                    Index, (_entry(*row) for row in rows)
+                    Index, (_entry(*row) for row in rows), self._index
                 )
         finally:
             self._loaded.set()
@@ -154,8 +155,10 @@ class Library(Feature):
 
     async def _ingest(self, call: Invocation) -> str:
         texts = [call.arguments.get("text", "")]
+        attached = call.request.message.attachments
+        files = [a for a in attached if a.kind not in (Kind.EMOJI, Kind.STICKER)]
         try:
-            for file in call.request.message.attachments[:1]:
+            for file in files[:1]:
                 data = [
                     chunk async for chunk in async_download(self.bot, file, MAX_FILE)
                 ]
@@ -167,7 +170,7 @@ class Library(Feature):
             return call.say(_NOTHING)
         except FullError:
             return call.say(_FULL)
-        return call.say(_LEARNED, count=len(entries))
+        return call.say(_LEARNED, count=len(set(entries)))
 
     @override
     def commands(self) -> Iterable[Command]:
