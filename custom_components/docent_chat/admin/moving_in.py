@@ -24,6 +24,7 @@ from ..const import (
     CONF_WAKE_WORDS,
 )
 from ..emoji import MARKUP, Emoji, EmojiError
+from ..journal import async_record
 from ..knowledge.library import ADDED, Library
 from ..knowledge.lore import MAX_TEXT, Entry, Lane, read_entry
 from ..privacy import Privacy, async_set_privacy
@@ -119,7 +120,7 @@ async def async_move_in(bot: Bot, dry_run: bool, **bundle: Any) -> object:
             skipped.append(f"emoji {emoji['alias']}: {err}")
     for room in rooms:
         await _async_set_room(bot, room)
-    _update_entry(bot, bundle)
+    await _async_update_entry(bot, bundle)
     return {"skipped": skipped}
 
 
@@ -190,7 +191,7 @@ def _turn(room_id: str, user_id: str, at: float, said: str, answered: str) -> Tu
     )
 
 
-def _update_entry(bot: Bot, bundle: Mapping[str, Any]) -> None:
+async def _async_update_entry(bot: Bot, bundle: Mapping[str, Any]) -> None:
     data = dict(bot.entry.data)
     for key in (CONF_ADMINS, CONF_BLOCKS, CONF_WAKE_WORDS):
         data[key] = list(dict.fromkeys((*data.get(key, ()), *bundle[key])))
@@ -201,3 +202,4 @@ def _update_entry(bot: Bot, bundle: Mapping[str, Any]) -> None:
     if data[CONF_ADMINS] and data.get(CONF_CONTROL_ROOM):
         data[CONF_CLAIM] = None
     bot.hass.config_entries.async_update_entry(bot.entry, data=data)
+    await async_record(bot.hass, bot.entry)

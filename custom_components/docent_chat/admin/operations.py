@@ -14,6 +14,7 @@ from custom_components.docent.site.reload import async_reload_site, site_folder
 from ..bot import Bot
 from ..const import CONF_INSTRUCTIONS, CONF_PERSONA
 from ..emoji import Emoji
+from ..journal import async_record
 from ..knowledge.library import ADDED, PAGE, Library, pieces
 from ..knowledge.lore import MAX_ID, MAX_TEXT, Lane, read_entry, read_lore
 from ..remembering.long_memory import LongMemory
@@ -42,10 +43,11 @@ def _operation(**fields: Any) -> Callable[[Operation], Operation]:
     return register
 
 
-def _update(bot: Bot, **data: str) -> None:
+async def _async_update(bot: Bot, **data: str) -> None:
     bot.hass.config_entries.async_update_entry(
         bot.entry, data={**bot.entry.data, **data}
     )
+    await async_record(bot.hass, bot.entry)
 
 
 @_operation()
@@ -85,13 +87,13 @@ async def save_persona(bot: Bot, name: str, text: str) -> None:
 @_operation(name=_WORDS)
 async def choose_persona(bot: Bot, name: str) -> None:
     """Give the bot a persona, or none."""
-    _update(bot, **{CONF_PERSONA: name})
+    await _async_update(bot, **{CONF_PERSONA: name})
 
 
 @_operation(text=_PROMPT)
 async def save_instructions(bot: Bot, text: str) -> None:
     """Replace the bot's instructions."""
-    _update(bot, **{CONF_INSTRUCTIONS: text})
+    await _async_update(bot, **{CONF_INSTRUCTIONS: text})
 
 
 async def async_upload_lore(bot: Bot, name: str, data: bytes) -> object:
