@@ -1,9 +1,9 @@
 """Chat's skills: a scripted studio, a scripted recogniser and a local video site."""
 
 import asyncio
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 import json
-from typing import override
+from typing import Any, override
 
 from aiohttp import web
 import probatio
@@ -15,6 +15,9 @@ from ...rehearsal.recogniser import Recogniser
 from ...rehearsal.stage import read_body
 from ...rehearsal.video_site import VideoSite
 from ..scene import Part
+
+STUDIO, SPEECH = "Docent Agents, for images and video", "Wyoming Protocol"
+SKILLS = "Docent Media"
 
 _SPEECH = probatio.Schema(
     {
@@ -75,12 +78,10 @@ class Media(Part):
         return web.json_response({})
 
     @override
-    async def async_configure(self) -> None:
-        flows, state = self.scene.flows, self.scene.state
-        studio = await flows.entry(
-            "agent/studio",
-            "docent_agents",
-            {
+    def forms(self) -> Mapping[str, Mapping[str, Any]]:
+        state = self.scene.state
+        return {
+            STUDIO: {
                 "provider": "glm",
                 "name": "Scripted studio",
                 "api_key": state.secret("model"),
@@ -88,16 +89,29 @@ class Media(Part):
                 "image_model": MEDIA_MODEL,
                 "video_model": MEDIA_MODEL,
             },
-        )
-        speech = await flows.entry(
-            "speech", "wyoming", {"host": HOST, "port": self._recogniser.port}
-        )
+            SPEECH: {"host": HOST, "port": self._recogniser.port},
+            SKILLS: {
+                "image_task": "ai_task.scripted_studio_ai_task",
+                "video_agent": "conversation.scripted_studio",
+                "stt": "stt.scripted_recogniser",
+                "youtube": {
+                    "proxy": self._site.proxy,
+                    "certificate": self._site.certificate,
+                },
+            },
+        }
+
+    @override
+    async def async_configure(self) -> None:
+        flows, forms = self.scene.flows, self.forms()
+        studio = await flows.entry("agent/studio", "docent_agents", forms[STUDIO])
+        speech = await flows.entry("speech", "wyoming", forms[SPEECH])
         entity = self.scene.home.async_entity
-        site = {"proxy": self._site.proxy, "certificate": self._site.certificate}
+        # With --state, someone may have renamed them.
         answers = {
+            **forms[SKILLS],
             "image_task": await entity(studio, "docent_agents", "ai_task"),
             "video_agent": await entity(studio, "docent_agents", "conversation"),
             "stt": await entity(speech, "wyoming", "stt"),
-            "youtube": site,
         }
         await flows.entry("media", "docent_media", answers)
