@@ -49,7 +49,8 @@ class Studio:
                 clip = Path(folder, "clip.mp4")
                 ffmpeg = await asyncio.create_subprocess_exec(
                     *("ffmpeg", "-v", "error", "-i", "-", "-f", "lavfi"),
-                    *("-i", "anullsrc", "-vf", "loop=-1:1,format=yuv420p"),
+                    *("-i", "anullsrc", "-vf", "format=yuv420p,loop=-1:1,fps=10"),
+                    *("-preset", "ultrafast", "-crf", "30"),
                     *("-t", "2", "-movflags", "faststart", clip),
                     stdin=asyncio.subprocess.PIPE,
                 )
