@@ -10,6 +10,7 @@ from custom_components.docent_chat.message import Attachment, Kind, Message
 from custom_components.docent_chat.request import Erasure
 
 from .const import HOUR, MINUTE
+from .problems import JobError, Problem
 from .vault import Vault
 
 RECENT = 30 * MINUTE
@@ -92,7 +93,10 @@ class Shares:
             )
 
     async def async_find(self, command: Message, kind: Kind) -> Share | None:
-        """Return a command's own file, the one it replies to, or the room's latest."""
+        """Return a command's own file, the one it replies to, or the room's latest.
+
+        An own file that will not do raises JobError, since no other was meant.
+        """
         bridge, room_id = self._bot.bridge, command.room_id
 
         def pick(message: Message | None) -> Share | None:
@@ -102,6 +106,8 @@ class Shares:
 
         if own := pick(command):
             return own
+        if any(a.kind not in (Kind.EMOJI, Kind.STICKER) for a in command.attachments):
+            raise JobError(Problem.WRONG_TYPE)
         if target := command.reply_to:
             # The platform comes first: its link is fresh.
             share = pick(await bridge.async_fetch(room_id, target))

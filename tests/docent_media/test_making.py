@@ -28,10 +28,27 @@ async def test_image(media, chat, model, hass):
     assert await chat.say("docent make image " + "a" * 1001) == [
         Problem.DESCRIPTION_TOO_LONG.words.en
     ]
-    assert await chat.say("헤이봇 이미지 취소해 줘") == ["취소할 작업이 없어요."]
     (refusal,) = await chat.say("docent make image a cat", SECOND_ROOM)
     assert "does not allow" in refusal
     assert len(model.prompts) == 2
+
+
+async def test_asking_about_a_job_orders_nothing(media, chat):
+    for words, key in {
+        "이미지 취소해 줘": "image_cancel",
+        "이미지 생성 취소": "image_cancel",
+        "영상 상태 좀 알려줘": "video_status",
+        "영상 상태는?": "video_status",
+        "펜브러시 취소할게요": "pen_brush_cancel",
+        "pen-brush status, please": "pen_brush_status",
+        "이미지 설명해 주세요": "image_analysis_describe",
+        "이미지 번역해줘": "image_analysis_translate",
+        "음성 요약 취소": "voice_cancel",
+        "음성 요약 회의록 부탁해요": "voice_summary",
+        "이미지 상태 좋은 자동차": "image_make",
+        "영상 취소된 축제": "video_make",
+    }.items():
+        assert chat.bot.catalogue.match(words).command.key == key, words
 
 
 @pytest.mark.parametrize("provider", ["glm", "gemini"])

@@ -26,6 +26,8 @@ def _compile(name: str, command: Command) -> re.Pattern[str]:
         # Free text needs a gap, or every word that starts like a command would be one.
         gap = r"[\s:：]++" if argument.pattern == FREE_TEXT else r"[\s:：]*+"
         pattern += f"(?:{gap}(?P<{argument.name}>{argument.pattern}))?"
+    if command.tail:
+        pattern += f"(?:{command.tail})?"
     return re.compile(pattern + _END, re.IGNORECASE | re.DOTALL)
 
 

@@ -92,6 +92,8 @@ class Command:
     run: Callable[[Invocation], Awaitable[Reply]]
     arguments: Sequence[Argument] = ()
     aliases: Sequence[str] = ()
+    tail: str = ""
+    """A regular expression for words that may end it and change nothing."""
     example: Phrase | None = None
     """Arguments to show after the name."""
     access: Access = Access.EVERYONE

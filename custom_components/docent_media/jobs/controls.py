@@ -14,10 +14,16 @@ from .skill import Skill
 MAX_SENDS = 4
 MAX_VIDEO_SENDS = 2
 
-_SUMMARY = Phrase(
-    "내 작업 보기 (상태 대신 취소, 재전송, 삭제)",
-    "your jobs (or cancel, resend, delete in place of status)",
-)
+_SUMMARIES = {
+    # The help lists only this one.
+    "status": Phrase(
+        "내 작업 보기 (상태 대신 취소, 재전송, 삭제)",
+        "your jobs (or cancel, resend, delete in place of status)",
+    ),
+    "cancel": Phrase("내 최근 작업 취소", "stop your latest job"),
+    "resend": Phrase("보이지 않는 결과 다시 보내기", "send a missing result again"),
+    "delete": Phrase("내 작업과 보관 내용 삭제", "erase your jobs here"),
+}
 _NONE = Phrase("이 방에 요청하신 작업이 없어요.", "You have no such job in this room.")
 _STATES = {
     State.WAITING: Phrase("차례를 기다리고 있어요.", "Waiting for its turn."),
@@ -60,16 +66,24 @@ class Controls:
 
     def commands(self) -> Iterator[Command]:
         """Yield the commands."""
-        prefix = self._skill.prefix
+        skill, prefix = self._skill, self._skill.prefix
         for en, ko, run in (
             ("status", "상태", self._status),
             ("cancel", "취소", self._cancel),
             ("resend", "재전송", self._resend),
             ("delete", "삭제", self._delete),
         ):
-            name = Phrase(f"{prefix.ko} {ko}", f"{prefix.en} {en}")
-            # One line of help serves all four.
-            yield self._skill.command(en, name, _SUMMARY, run, listed=en == "status")
+            yield skill.command(
+                en,
+                Phrase(f"{prefix.ko} {ko}", f"{prefix.en} {en}"),
+                _SUMMARIES[en],
+                run,
+                aliases=[
+                    f"{other} {en if other.isascii() else ko}"
+                    for other in skill.other_prefixes
+                ],
+                listed=en == "status",
+            )
 
     def _say(self, call: Invocation, phrase: Phrase, job: Job | None = None) -> str:
         failed = job is not None and job.state is State.FAILED

@@ -92,7 +92,8 @@ class Intake:
         if job.state is not State.WAITING:
             self._bot.traces.end(trace, job.reason)
             return
-        if skill.started and request.addressed:
+        # A slash command has no text, and is acknowledged by its bridge.
+        if skill.started and request.addressed and request.text:
             self._bot.reply(request, skill.started(job.language))
         self._runner.start(job, trace)
 

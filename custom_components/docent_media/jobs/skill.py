@@ -28,7 +28,10 @@ if TYPE_CHECKING:
 MAX_DESCRIPTION = 1000
 DESCRIPTION = Argument("description", Phrase("설명", "description"))
 
-_POLITE_ENDINGS = ("해줘", "해줘요", "해주세요", "해줄래", "좀", "좀 해줘", "부탁해")
+_POLITE_ENDING = (
+    r"[은는을를]?(?:[\s,]*(?:좀|확인|알려|보여|어때|부탁해?|할게|해|줘|줄래|주세요|요"
+    r"|please)){0,5}"
+)
 
 
 def _respelt(name: Phrase) -> set[str]:
@@ -47,6 +50,7 @@ class Skill(ABC):
     capability: Capability
     prefix: Phrase
     """What its `status`, `cancel`, `resend` and `delete` commands start with."""
+    other_prefixes: Sequence[str] = ()
     topic: Phrase
     timeout: float
     """Seconds that its work may take."""
@@ -121,12 +125,13 @@ class Skill(ABC):
                 return call.say(err.problem.words)
 
         # Otherwise "이미지 취소해 줘" would order a picture of those words.
-        if not any(a.pattern == FREE_TEXT for a in details.get("arguments", ())):
-            aliases = [*aliases, *(f"{name.ko} {end}" for end in _POLITE_ENDINGS)]
+        free = any(a.pattern == FREE_TEXT for a in details.get("arguments", ()))
         return Command(
             key=f"{self.capability.key}_{key}",
             name=name,
             aliases=[*aliases, *_respelt(name)],
+            tail="" if free else _POLITE_ENDING,
+            slash=f"{self.capability.key.replace('_', '-')} {key}",
             summary=summary,
             topic=self.topic,
             capability=self.capability,

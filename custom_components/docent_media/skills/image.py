@@ -25,6 +25,7 @@ class Image(Skill):
 
     capability = IMAGE
     prefix = topic = Phrase("이미지", "image")
+    other_prefixes = ("이미지 생성", "make image")
     timeout = 10 * MINUTE
     sends = Kind.IMAGE
     started = Phrase("이미지를 만들고 있어요.", "I am making your image.")

@@ -28,6 +28,7 @@ class Video(Skill):
 
     capability = VIDEO
     prefix = topic = Phrase("영상", "video")
+    other_prefixes = ("영상 생성", "make video")
     timeout = 45 * MINUTE
     sends = Kind.VIDEO
     started = Phrase(

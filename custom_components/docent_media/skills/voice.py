@@ -43,6 +43,7 @@ class Voice(Skill):
 
     capability = VOICE
     prefix = topic = Phrase("음성", "voice")
+    other_prefixes = ("음성 요약", "voice summary")
     timeout = 6 * HOUR
     started = Phrase("음성을 듣고 요약하고 있어요.", "I am working on the summary.")
     keeps = (TEXTS, TRANSCRIPT, CITED, "kind", "view")
@@ -60,6 +61,7 @@ class Voice(Skill):
             lambda call: self._async_order(call.request, call.trace, call.arguments),
             arguments=ARGUMENTS,
             example=Phrase("회의 회의록", "meeting minutes"),
+            file=Phrase("녹음 파일", "a recording"),
         )
         yield self.command(
             "resummary",
@@ -82,7 +84,7 @@ class Voice(Skill):
                 self._cited,
             ),
         ):
-            yield self.command(key, name, summary, run, arguments=[_PAGE])
+            yield self.command(key, name, summary, run, arguments=[_PAGE], private=True)
 
     @override
     def forget(self, job: Job) -> None:

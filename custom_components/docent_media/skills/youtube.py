@@ -49,6 +49,7 @@ class YouTube(Skill):
 
     capability = YOUTUBE
     prefix = topic = Phrase("유튜브", "youtube")
+    other_prefixes = ("유튜브 다운로드", "youtube download")
     timeout = HOUR
     sends = Kind.VIDEO
     started = Phrase("유튜브 영상을 받아 오고 있어요.", "I am fetching that video.")

@@ -1,8 +1,7 @@
 """The kinds of recording and the forms of summary that someone may ask for."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
-import re
+from dataclasses import dataclass, replace
 
 from custom_components.docent_chat.commands.command import Argument
 from custom_components.docent_chat.phrase import Phrase
@@ -65,9 +64,7 @@ _VIEW_NAMES = {key: view.name for key, view in VIEWS.items()}
 
 
 def _argument(name: str, label: Phrase, choices: Mapping[str, Phrase]) -> Argument:
-    words = [word for choice in choices.values() for word in (choice.ko, choice.en)]
-    pattern = "|".join(r"\s*".join(map(re.escape, word)) for word in words)
-    return Argument(name, label, pattern, required=False)
+    return replace(Argument.choice(name, label, *choices.values()), required=False)
 
 
 ARGUMENTS = (

@@ -33,8 +33,9 @@ RUNGS = (
 def plan(seconds: float, limit: int) -> tuple[Rung, int] | None:
     """Return the rung and the picture's ceiling rate, or None if nothing fits."""
     rate = 8 * min(limit, HARD_LIMIT) * TARGET / HARD_LIMIT / max(seconds, 1)
+    # A file runs a fraction past the whole seconds that YouTube states.
     for rung in RUNGS:
         video_rate = min(int(rate) - rung.audio_rate, MAX_VIDEO_RATE)
-        if seconds <= rung.longest and video_rate >= rung.least_rate:
+        if int(seconds) <= rung.longest and video_rate >= rung.least_rate:
             return rung, video_rate
     return None

@@ -1,5 +1,7 @@
 """Check a picture, and make a copy that any model or bridge takes."""
 
+from collections.abc import Sequence
+
 from PIL import Image, ImageOps, UnidentifiedImageError
 
 from . import UnfitError
@@ -12,12 +14,13 @@ _FORMATS = ("JPEG", "PNG", "GIF", "WEBP")
 _SAME = {"JPG": "JPEG", "MPO": "JPEG", "APNG": "PNG"}
 
 
-def load(path: str, claimed: str | None = None) -> tuple[Image.Image, str]:
+def load(path: str, claims: Sequence[str] = ()) -> tuple[Image.Image, str]:
     """Return a picture, upright and on white, with the format of its file."""
+    claimed = {_SAME.get(claim, claim) for claim in map(str.upper, claims)}
     try:
         with Image.open(path, formats=_FORMATS) as opened:
             kind = _SAME.get(opened.format or "", opened.format or "")
-            if claimed and _SAME.get(claimed.upper(), claimed.upper()) != kind:
+            if claimed and kind not in claimed:
                 raise UnfitError("wrong_type")
             if opened.width * opened.height > MAX_PIXELS:
                 raise UnfitError("too_many_pixels")
@@ -38,8 +41,8 @@ def load(path: str, claimed: str | None = None) -> tuple[Image.Image, str]:
     return flat, kind
 
 
-def run(source: str, target: str, claimed: str | None = None) -> str:
+def run(source: str, target: str, claims: Sequence[str] = ()) -> str:
     """Write a JPEG without the camera's metadata, and return the source's format."""
-    picture, kind = load(source, claimed)
+    picture, kind = load(source, claims)
     picture.save(target, "JPEG", quality=90)
     return kind
