@@ -127,8 +127,8 @@ const TEXT = {
 
   // Stands for {name} when a robot has only an id.
   unnamed: ["The robot", ""],
-  robot_queued: ["A robot will join you soon", "곧 로봇이 합류해요"],
-  robot_here: ["{name} is with you", "{name} 로봇이 함께하고 있어요"],
+  robot_queued: ["A robot will join soon", "곧 로봇이 합류해요"],
+  robot_here: ["{name} is ready for you", "{name} 로봇이 준비됐어요"],
   robot_stopped: ["{name} is stopped for now", "{name} 로봇이 잠시 멈춰 있어요"],
   robot_acting: ["{name} is busy for you", "{name} 로봇이 움직이고 있어요"],
   robot_goto: ["{name} is on its way", "{name} 로봇이 가고 있어요"],
