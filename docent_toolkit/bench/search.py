@@ -1,6 +1,7 @@
 """Lore search: recall, silence on small talk, and time, beside SQLite's bigram BM25.
 
 The data folder holds KLUE's `klue-nli-v1.1_dev.json` and `ChatbotData.csv`.
+Times are processor time, so that other work on the machine does not count.
 """
 
 import argparse
@@ -59,12 +60,12 @@ def run(args: argparse.Namespace) -> int:
     filler = (" ".join(dice.choices(words, k=12)) for _ in range(args.entries))
     large = [*premises, *filler][: args.entries]
     queries = [query for query, _ in pairs[::5]] + talk[::60]
-    began = time.perf_counter()
+    began = time.thread_time()
     index = Index(entries := [Entry(*item) for item in enumerate(large)])
-    print(f"Indexing {len(large):,} entries: {time.perf_counter() - began:.1f} s")
-    began = time.perf_counter()
+    print(f"Indexing {len(large):,} entries: {time.thread_time() - began:.1f} s")
+    began = time.thread_time()
     Index([*entries[1:], Entry(0, premises[1])], index)
-    print(f"Changing one of them: {time.perf_counter() - began:.1f} s")
+    print(f"Changing one of them: {time.thread_time() - began:.1f} s")
     _time("Docent", index.search, queries)
     with closing(_Bm25(large)) as peer:
         _time("Bigram BM25", peer.search, queries)
@@ -85,12 +86,11 @@ def _score(name: str, search: Search, pairs: Pairs, talk: Sequence[str]) -> None
 def _time(name: str, search: Callable[[str], object], queries: Sequence[str]) -> None:
     times = []
     for query in queries:
-        began = time.perf_counter()
+        began = time.thread_time()
         search(query)
-        times.append((time.perf_counter() - began) * 1000)
-    print(
-        "{}: p50 {:.1f} ms, p95 {:.1f} ms".format(name, *np.percentile(times, [50, 95]))
-    )
+        times.append((time.thread_time() - began) * 1000)
+    p50, p95 = np.percentile(times, [50, 95])
+    print(f"{name}: p50 {p50:.1f} ms, p95 {p95:.1f} ms")
 
 
 class _Bm25:

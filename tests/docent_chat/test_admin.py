@@ -102,3 +102,17 @@ async def test_memory_is_searched_and_traces_show_usage(chat, admin):
     assert memory["room"] == "R02 Lobby"
     await admin("erase_memory", key=memory["id"], everywhere=True)
     assert (await admin("memories", words="", offset=0))["items"] == []
+
+
+async def test_adding_a_text_again_keeps_an_entrys_edits(chat, admin):
+    async def known():
+        return (await admin("entries", collection="", words="", offset=0))["items"]
+
+    await admin("add_knowledge", text="The cafe closes at six")
+    (entry,) = await known()
+    edit = {"text": "The cafe closes at seven", "keywords": ["coffee"]}
+    await admin("save_knowledge", id=entry["id"], **edit)
+    again = "docent knowledge ingest The cafe closes at six\n\nThe shop is upstairs"
+    assert "Entries added: 1." in await chat.command(again)
+    shop, cafe = await known()
+    assert (shop["text"], cafe) == ("The shop is upstairs", entry | edit)

@@ -15,7 +15,7 @@ from ..bot import Bot
 from ..const import CONF_INSTRUCTIONS, CONF_PERSONA
 from ..emoji import Emoji
 from ..journal import async_record
-from ..knowledge.library import ADDED, PAGE, Library, pieces
+from ..knowledge.library import ADDED, PAGE, Library
 from ..knowledge.lore import MAX_ID, MAX_TEXT, Lane, read_entry, read_lore
 from ..remembering.long_memory import LongMemory
 from ..remembering.memory import Shelf
@@ -139,7 +139,7 @@ async def add_knowledge(bot: Bot, text: str) -> None:
     """Add each paragraph as an entry."""
     if not text:
         raise ValueError("there is no text")
-    await bot.feature(Library).async_save(ADDED, pieces(text))
+    await bot.feature(Library).async_learn(text)
 
 
 @_operation(id=_NAME, text=_WORDS, keywords=[_NAME])

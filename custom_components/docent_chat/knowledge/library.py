@@ -57,7 +57,7 @@ class FullError(ValueError):
         super().__init__(f"a bot knows at most {MAX_ENTRIES:,} entries")
 
 
-def pieces(text: str) -> list[Entry]:
+def _pieces(text: str) -> list[Entry]:
     """Return text as entries of a paragraph each. The same words get the same id."""
     paragraphs = re.split(r"\n\s*\n", "\n".join(tidy(text).splitlines()))
     return [
@@ -69,6 +69,21 @@ def pieces(text: str) -> list[Entry]:
 
 def _entry(key: str, text: str, lane: str, keywords: str) -> Entry:
     return Entry(key, text, Lane(lane), tuple(json.loads(keywords)))
+
+
+def _write(
+    db: sqlite3.Connection, verb: str, collection: str, entries: Iterable[Entry]
+) -> int:
+    written = db.executemany(
+        f"{verb} INTO entries VALUES (?, ?, ?, ?, ?)",
+        (
+            (collection, str(e.id), e.text, e.lane.value, json.dumps(e.keywords))
+            for e in entries
+        ),
+    ).rowcount
+    if db.execute("SELECT count(*) FROM entries").fetchone()[0] > MAX_ENTRIES:
+        raise FullError
+    return written
 
 
 class Library(Feature):
@@ -114,20 +129,22 @@ class Library(Feature):
         self, collection: str, entries: Sequence[Entry], *, whole: bool = False
     ) -> None:
         """Add or change entries, or replace the `whole` collection: all or nothing."""
-        rows = (
-            (collection, str(e.id), e.text, e.lane.value, json.dumps(e.keywords))
-            for e in entries
-        )
 
         def save(db: sqlite3.Connection) -> None:
             if whole:
                 db.execute("DELETE FROM entries WHERE collection = ?", [collection])
-            db.executemany("REPLACE INTO entries VALUES (?, ?, ?, ?, ?)", rows)
-            if db.execute("SELECT count(*) FROM entries").fetchone()[0] > MAX_ENTRIES:
-                raise FullError
+            _write(db, "REPLACE", collection, entries)
 
         await self._database.async_run(save)
         await self._async_index()
+
+    async def async_learn(self, text: str) -> int:
+        """Add the new paragraphs, and return how many. Known ones keep their edits."""
+        added = await self._database.async_run(
+            lambda db: _write(db, "INSERT OR IGNORE", ADDED, _pieces(text))
+        )
+        await self._async_index()
+        return added
 
     async def async_remove(self, key: str) -> None:
         """Delete one entry of added knowledge."""
@@ -163,14 +180,14 @@ class Library(Feature):
                     chunk async for chunk in async_download(self.bot, file, MAX_FILE)
                 ]
                 texts.append(b"".join(data).decode("utf-8-sig"))
-            if not (entries := pieces("\n\n".join(texts))):
+            if not (text := tidy("\n\n".join(texts))):
                 return call.say(_NOTHING)
-            await self.async_save(ADDED, entries)
+            added = await self.async_learn(text)
         except DownloadError, UnicodeDecodeError:
             return call.say(_NOTHING)
         except FullError:
             return call.say(_FULL)
-        return call.say(_LEARNED, count=len(set(entries)))
+        return call.say(_LEARNED, count=added)
 
     @override
     def commands(self) -> Iterable[Command]:
