@@ -1,6 +1,7 @@
 """The skills on the rehearsal Iris, as the fork unless a test says otherwise."""
 
 from functools import partial
+import sys
 
 import pytest
 
@@ -32,6 +33,12 @@ def pytest_itemcollected(item):
 def patience(monkeypatch):
     """Wait longer, since the skills' processes give way to every other."""
     monkeypatch.setattr(fixtures, "eventually", partial(eventually, timeout=200))
+
+
+@pytest.fixture(autouse=True)
+def short_stacks(monkeypatch):
+    """Keep asyncio's debug mode from copying all of pytest's stack for each future."""
+    monkeypatch.setattr(sys, "tracebacklimit", 12, raising=False)
 
 
 @pytest.fixture
