@@ -30,6 +30,9 @@ CORNERS = ((-1, -1), (1, -1), (1, 1), (-1, 1))
 REACH = (2.0, 3.5)
 PAUSE = (0.5, 1.5)
 ENTRY_EVERY = 0.65
+LANES = (((1, 2), (9, 2)), ((9, 6), (1, 6)), ((1, 12), (9, 12)))
+STROLL = 0.6
+SETTLE = 3
 
 
 class DocentVenue(Side):
@@ -113,10 +116,14 @@ class DocentVenue(Side):
         return self.bursts[-1]
 
     @override
-    async def async_cpu_per_event(self) -> float:
-        # People who walk cost more than people who stand.
-        for name in self._tablets:
-            self.rig.scene.world.move(name, 1, self._random.uniform(1, 15), PACES[0])
+    async def async_cpu_per_event(self) -> tuple[float, float]:
+        # People who walk cost more than people who stand. Each keeps to one zone.
+        world = self.rig.scene.world
+        for name, (start, _) in zip(self._tablets, LANES, strict=True):
+            world.move(name, *start)
+        await asyncio.sleep(SETTLE)
+        for name, (_, end) in zip(self._tablets, LANES, strict=True):
+            world.move(name, *end, STROLL)
         return await super().async_cpu_per_event()
 
     @override

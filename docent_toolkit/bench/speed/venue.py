@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 import asyncio
 from dataclasses import dataclass, field
+import time
 
 from .model import PACED, BenchModel, uncached_bytes
 from .parts import BURST
@@ -33,6 +34,7 @@ class Figures:
     """By the entry's QoS."""
     stops: list[float] = field(default_factory=list)
     cpu: float = 0
+    all_cpu: float = 0
 
 
 class Side(ABC):
@@ -68,14 +70,17 @@ class Side(ABC):
         for payload in self.burst():
             self.wire.publish("frigate/events", payload)
 
-    async def async_cpu_per_event(self) -> float:
-        """Return all of Home Assistant's processor time during bursts, per event."""
-        before = cpu_ms(self.rig.core)
+    async def async_cpu_per_event(self) -> tuple[float, float]:
+        """Return the processor time that bursts add, and all of it, for each event."""
+        before, began = cpu_ms(self.rig.core), time.monotonic()
         for _ in range(BURSTS):
             await self.async_flood()
             await asyncio.sleep(BURST_EVERY)
         await self.async_digest()
-        return (cpu_ms(self.rig.core) - before) / (BURSTS * BURST)
+        flooded = cpu_ms(self.rig.core) - before
+        await asyncio.sleep(time.monotonic() - began)
+        calm = cpu_ms(self.rig.core) - before - flooded
+        return (flooded - calm) / (BURSTS * BURST), flooded / (BURSTS * BURST)
 
     @abstractmethod
     async def async_digest(self) -> None:
@@ -106,7 +111,7 @@ class Side(ABC):
             figures.instant[qos] = _ms(delays)
 
         tell(f"{name}: Frigate's events and e-stops")
-        figures.cpu = await self.async_cpu_per_event()
+        figures.cpu, figures.all_cpu = await self.async_cpu_per_event()
         for _ in range(STOPS):
             await self.async_flood()
             figures.stops.append(1000 * await self.async_estop())
@@ -158,4 +163,5 @@ def compare(ours: Figures, stock: Figures) -> list[Row]:
         row(*stop, 99, 25),
         row(*stop, 100, None),
         Row("CPU per Frigate event (ms)", ours.cpu, stock.cpu, stock.cpu / 4),
+        Row("The same, with all else that runs (ms)", ours.all_cpu, stock.all_cpu),
     ]

@@ -12,6 +12,7 @@ from ..growth.site import Size
 from ..speed.model import LABELS
 from ..speed.parts import Tablets
 from ..speed.rig import Rig
+from . import pages
 from .stopwatch import Stopwatch
 
 FEEDS = (
@@ -32,6 +33,8 @@ async def async_time(rig: Rig, size: Size, watch: Stopwatch) -> None:
     """Time them with every visitor on the floor."""
     tablets = await rig.part(Tablets).async_welcome(size.places()[: size.visitors])
     name, tablet = next(iter(tablets.items()))
+    await tablet.async_until(lambda: LABELS[0] in tablet.options)
+    await pages.async_time(rig, name, watch)
     await _async_cards(rig, watch)
     await _async_tablet(tablet, watch)
     await _async_actions(rig, name, watch)
@@ -73,7 +76,6 @@ async def _async_tablet(tablet: SimulatedTablet, watch: Stopwatch) -> None:
     async def tap() -> None:
         await answered("option", option=tablet.options[LABELS[0]])
 
-    await tablet.async_until(lambda: LABELS[0] in tablet.options)
     text = "What is there to see here? " * watch.pick(1, 7)
     for label, use in (
         ("tap an option, until the next options", tap),

@@ -35,6 +35,7 @@ async def async_time(size: Size, watch: Stopwatch) -> None:
         )
         _record(size, site, events)
         queries = _write_lore(lore, watch.pick(100, 5000))
+        _write_rooms(config, size.rooms)
         (config / "frigate").mkdir()
         markers = str(watch.pick(12, 50))
         for words in (
@@ -44,6 +45,7 @@ async def async_time(size: Size, watch: Stopwatch) -> None:
             ("calibrate", "sheets", config / "markers.pdf", "--count", markers),
             ("track", "--site", site, "--events", events),
             ("search", "--lore", lore),
+            ("import", "heybot", config, "--dry-run"),
             ("install", config),
             ("archive", config / "docent.zip"),
         ):
@@ -77,6 +79,21 @@ def _record(size: Size, site: Path, file: Path) -> None:
             for topic, payload in cameras.frame(now, world.people()):
                 line = {"t": now, "topic": topic, "payload": payload}
                 print(json.dumps(line), file=lines)
+
+
+def _write_rooms(folder: Path, count: int) -> None:
+    """Write HeyBot's list of rooms."""
+    rooms = [
+        {
+            "chatId": 1000 + n,
+            "reference": f"R{n:02}",
+            "label": f"Room {n}",
+            "textEnabled": True,
+        }
+        for n in range(1, count + 1)
+    ]
+    document = json.dumps({"version": 5, "rooms": rooms})
+    (folder / "iris-room-capabilities.json").write_text(document)
 
 
 def _write_lore(file: Path, entries: int) -> str:
