@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import count
 from pathlib import Path
 from typing import Any
@@ -42,19 +43,25 @@ def read_text(path: Path) -> str:
         raise SiteError(path, line, "not UTF-8 text; save it as UTF-8") from err
 
 
+# Every robot and member reads the same files, and parsing is most of that work.
+@lru_cache(maxsize=32)
+def _parse(text: str) -> Any:
+    return YAML().load(text)
+
+
 @dataclass(frozen=True)
 class Document:
     """A YAML 1.2 file that remembers where each value stands."""
 
     path: Path
     tree: Any
-    """The round-trip tree, which keeps comments for a tool that writes it back."""
+    """Shared with whoever read the same text, so it must not be changed."""
 
     @classmethod
     def read(cls, path: Path) -> Document:
         """Parse a file. This blocks."""
         try:
-            tree = YAML().load(read_text(path))
+            tree = _parse(read_text(path))
         except MarkedYAMLError as err:
             line = (err.problem_mark or err.context_mark).line + 1
             cause = str(err.problem or err.context)
