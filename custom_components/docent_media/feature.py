@@ -82,6 +82,11 @@ class Media(Feature):
                 self.shares.note(message, room.id, kind)
 
     @override
+    def revised(self, room_id: str, message_id: str, edited: Message | None) -> None:
+        # A platform that reports edits can be asked for the message as it is now.
+        self.shares.drop(room_id, message_id)
+
+    @override
     def claim(self, request: Request) -> Claim | None:
         if request.message.from_bot:
             return None

@@ -135,6 +135,13 @@ class Shares:
                 return Share(message_id, user_id, restore(stored))
         return None
 
+    def drop(self, room_id: str, message_id: str) -> None:
+        """Delete a message's links."""
+        self._database.write(
+            "DELETE FROM shares WHERE room_id = ? AND message_id = ?",
+            *(room_id, message_id),
+        )
+
     def expire(self) -> None:
         """Delete the links that have long expired."""
         self._database.write("DELETE FROM shares WHERE expires < ?", time.time())

@@ -40,7 +40,11 @@ async def test_slash_commands(media, chat, model):
     await media.left_nothing()
 
 
-async def test_a_commands_own_file_decides(media, chat, model, monkeypatch):
+async def test_which_file_is_meant(media, chat, model, monkeypatch):
+    taken_back = await media.share("other.png", picture())
+    chat.platform.servers.delete(ROOM, taken_back)
+    assert await chat.say("docent analyze image") == [Problem.NO_PICTURE.words.en]
+
     await media.share("other.png", picture())
     await media.share("other.wav", recording())
     for command, name in (("analyze image", "a.pdf"), ("voice summary", "a.flac")):
