@@ -107,6 +107,7 @@ async def stops_and_resets(demo, operator, viewer):
     await operator.button("Reset", operator.card("estop")).click()
     await operator.sees("E-stop on the console", operator.dialog)
     assert await demo.home.state("binary_sensor.spot_01_interlock") == "on"
+    await operator.button("Stop all robots", operator.dialog).click(trial=True)
     await operator.confirm("Reset")
     await expect(operator.card("status").get_by_text("latched")).to_have_count(
         0, **SOON

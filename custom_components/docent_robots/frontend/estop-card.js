@@ -7,6 +7,17 @@ import { clock } from "/docent/frontend/text.js";
 
 const SHEET = await loadSheet(new URL("estop-card.css", import.meta.url));
 const PATIENCE = 2000;
+const LOOK_EVERY = 200;
+
+/** Return the modal dialog that holds the focus, through any shadow roots. */
+function openDialog() {
+  let node = document.activeElement;
+  while (node?.shadowRoot?.activeElement) node = node.shadowRoot.activeElement;
+  while (node && !node.matches?.("dialog:modal")) {
+    node = node.assignedSlot ?? node.parentNode ?? node.host;
+  }
+  return node;
+}
 
 /** Ask whether to reset some interlocks, each `{name, entity}`, and do it. */
 export async function askToReset(card, robots) {
@@ -29,6 +40,42 @@ class EstopCard extends Card {
   feeds = ["docent/status"];
   sheets = [SHEET];
   #unconfirmed = false;
+  #timer;
+  #twin;
+
+  connectedCallback() {
+    super.connectedCallback();
+    if (!this.popover) this.#timer ??= setInterval(() => this.#stayInReach(), LOOK_EVERY);
+  }
+
+  disconnectedCallback() {
+    super.disconnectedCallback();
+    this.#timer = clearInterval(this.#timer);
+    this.#twin?.remove();
+  }
+
+  /** A modal dialog makes all outside it dead to the touch, so put a twin inside it. */
+  #stayInReach() {
+    const dialog = openDialog();
+    if (!dialog) {
+      if (!this.#twin?.parentNode?.open) this.#twin?.remove();
+      return;
+    }
+    this.#twin ??= Object.assign(new EstopCard(), { popover: "manual", config: this.config });
+    const twin = this.#twin;
+    twin.hass = this.hass;
+    if (twin.parentNode !== dialog) {
+      dialog.append(twin);
+      twin.showPopover();
+    }
+    // It lies where the hand expects it, unless it would cover the dialog's own buttons.
+    const at = this.shadowRoot.querySelector(".stop").getBoundingClientRect();
+    const free = dialog.getBoundingClientRect().bottom <= at.top && at.bottom <= innerHeight;
+    twin.toggleAttribute("high", !free);
+    twin.style.cssText = free
+      ? `inset: ${at.top}px auto auto ${at.left}px; width: ${at.width}px`
+      : "";
+  }
 
   render() {
     const robots = devicesOf(this.hass, "docent_robots")
@@ -58,6 +105,7 @@ class EstopCard extends Card {
       ),
       latched.length > 0 &&
         this.mayOperate &&
+        !this.popover &&
         this.button(this.t("reset"), reset, { symbol: "lock-open-variant", look: "reset" }),
     );
   }
