@@ -85,6 +85,7 @@ async def test_raised_once_and_cleared(
     assert await becomes(entity_id, "unavailable") == []
     assert await becomes(entity_id, well) == []
     assert await becomes(entity_id, ill) == [kind]
+    assert await becomes(entity_id, "unavailable") == [kind]
     assert await becomes(entity_id, ill, 60) == [kind]
     assert await becomes(entity_id, well) == []
     (call,) = sent
@@ -105,6 +106,14 @@ async def test_silence_takes_ten_seconds(start, becomes, kind, entity_id, well, 
         assert await becomes(entity_id, state, 9) == []
     assert await becomes(entity_id, ill, 1.1) == [kind]
     assert await becomes(entity_id, well) == []
+
+
+async def test_an_alert_goes_with_its_entity(hass, start, becomes):
+    await start()
+    assert await becomes("sensor.spot_01_connection", "offline", 11)
+    hass.states.async_remove("sensor.spot_01_connection")
+    await hass.async_block_till_done()
+    assert async_alerts(hass) == []
 
 
 async def test_a_falling_battery_alerts_once_in_korean(hass, start, becomes):

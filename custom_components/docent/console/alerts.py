@@ -6,8 +6,15 @@ import time
 
 import probatio
 
-from homeassistant.const import ATTR_ENTITY_ID, Platform
+from homeassistant.const import (
+    ATTR_ENTITY_ID,
+    EVENT_STATE_CHANGED,
+    STATE_UNAVAILABLE,
+    Platform,
+)
 from homeassistant.core import (
+    Event,
+    EventStateChangedData,
     HomeAssistant,
     ServiceCall,
     ServiceResponse,
@@ -99,7 +106,9 @@ async def _set_alerts(call: ServiceCall) -> ServiceResponse:
     board, new = _async_board(hass), list[Alert]()
     for entity_id in dict.fromkeys((*call.data["watched"], *troubled)):
         if entity_id not in troubled:
-            board.pop((kind, entity_id), None)
+            # A reload or a lost link is no sign that the trouble is over.
+            if not hass.states.is_state(entity_id, STATE_UNAVAILABLE):
+                board.pop((kind, entity_id), None)
         elif (kind, entity_id) not in board:
             name = _name(hass, kind, entity_id)
             alert = Alert(kind, entity_id, name, priority=1 if kind in URGENT else 2)
@@ -141,7 +150,18 @@ _SET = probatio.Schema(
 
 @callback
 def async_setup_alerts(hass: HomeAssistant) -> None:
-    """Register the actions."""
+    """Register the actions, and drop the alerts of entities that are removed."""
+
+    @callback
+    def is_gone(change: EventStateChangedData) -> bool:
+        return change["new_state"] is None
+
+    @callback
+    def forget(event: Event[EventStateChangedData]) -> None:
+        for kind in Kind:
+            _async_board(hass).pop((kind, event.data["entity_id"]), None)
+
+    hass.bus.async_listen(EVENT_STATE_CHANGED, forget, is_gone)
     async_register_action(
         hass,
         DOMAIN,
