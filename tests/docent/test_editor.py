@@ -8,6 +8,7 @@ import pytest
 
 from custom_components.docent.console.floor import describe
 from custom_components.docent.site import drawing, editor
+from custom_components.docent.site.draft import Draft
 from custom_components.docent.site.plan import load_plan
 from docent_toolkit import SUITE
 from docent_toolkit.cli import main
@@ -97,6 +98,24 @@ async def test_only_site_files(admin, site, name):
     assert (await admin.put(f"/api/docent/site/{name}", data="a: 1")).status == 422
     assert (await admin.get(f"/api/docent/site/{name}")).status == 404
     assert contents(site) == before
+
+
+@pytest.mark.parametrize("gone", ["a", "b", "c"])
+def test_a_deletion_keeps_the_comments_below_it(tmp_path, gone):
+    parts = {
+        "": "spots:\n",
+        "a": "  a:\n    at: [1, 1] # A's own.\n",
+        "on b": "  # About b,\n  # at length.\n",
+        "b": "  b:\n    yaw: 1\n",
+        "on more": "\n# About more.\nmore:\n  d: 1\n",
+        "c": "  c: 2\n",
+        "end": "# The end.\n",
+    }
+    (path := tmp_path / "zones.yaml").write_text("".join(parts.values()))
+    draft = Draft(path)
+    draft.put("more" if gone == "c" else "spots", gone, value=None)
+    del parts[gone]
+    assert draft.text() == "".join(parts.values())
 
 
 async def test_a_drawing_keeps_comments_and_goes_live(admin, site, hass_ws_client):

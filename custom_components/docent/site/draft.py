@@ -7,6 +7,8 @@ from typing import Any
 
 from ruamel.yaml import YAML
 from ruamel.yaml.comments import CommentedMap, CommentedSeq
+from ruamel.yaml.error import CommentMark
+from ruamel.yaml.tokens import CommentToken
 
 from .document import Document, SiteError, read_text
 
@@ -25,6 +27,7 @@ class Draft:
         """Read the file. A new one starts with the header."""
         self.path = path
         self.changes: list[str] = []
+        self._ending = ""
         self._yaml = YAML()
         self._yaml.preserve_quotes, self._yaml.width = True, 4096
         self._yaml.indent(mapping=2, sequence=4, offset=2)
@@ -70,10 +73,25 @@ class Draft:
                 child = node[name] = CommentedMap(child or {})
             node = child
         if value is None:
+            self._pass_on(_lines_after(node, _spelt(node, keys[-1])), keys)
             del node[_spelt(node, keys[-1])]
         else:
             node[_spelt(node, keys[-1])] = value
         self.changes.append(".".join(keys))
+
+    def _pass_on(self, lines: str, keys: Sequence[str]) -> None:
+        """Put comment lines above whichever key follows a value."""
+        if not lines.strip():
+            return
+        token = CommentToken(lines, CommentMark(0))
+        for depth in reversed(range(len(keys))):
+            node = self.get(*keys[:depth])
+            names = list(node)
+            if later := names[names.index(_spelt(node, keys[depth])) + 1 :]:
+                slots = node.ca.items.setdefault(later[0], [None] * 4)
+                slots[1] = [token, *(slots[1] or ())]
+                return
+        self._ending = lines + self._ending
 
     def offer(self, *keys: str, value: Any) -> None:
         """Set a value unless the user has."""
@@ -87,7 +105,15 @@ class Draft:
     def text(self) -> str:
         """Return the file's content."""
         self._yaml.dump(self._tree, content := io.StringIO())
-        return content.getvalue()
+        return content.getvalue() + self._ending
+
+
+def _lines_after(node: Any, key: Any) -> str:
+    """Return the comment lines below a value, which ruamel files under its last key."""
+    while isinstance(child := node[key], CommentedMap) and child:
+        node, key = child, list(child)[-1]
+    token = node.ca.items.get(key, [None] * 4)[2]
+    return str(token.value).partition("\n")[2] if token else ""
 
 
 def _spelt(node: Any, key: str) -> Any:
