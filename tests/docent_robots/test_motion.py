@@ -215,3 +215,13 @@ def test_a_robot_that_moves_without_a_lease_is_latched(rig):
     rig.drivers[SPOT].chassis.control = lambda: (0.3, 0)
     rig.wait(2.5)
     assert rig.gate.interlock.trips[SPOT].source == "runaway"
+
+
+@pytest.mark.parametrize("hold", [Reason.BROKER_LOST, Reason.BUTTON_UNKNOWN])
+def test_a_parked_robot_resumes_nothing_after_an_estop_may_have_been_missed(rig, hold):
+    rig.place("a", 14.6, 6)
+    running = rig.command(SPOT, "follow", session_id="a", duration=60)
+    waiting = rig.command(SPOT, "sit")
+    assert rig.stays_put()
+    rig.hold = hold
+    assert rig.finish(running, 3) == rig.outcome(waiting) == f"failed/{hold}"

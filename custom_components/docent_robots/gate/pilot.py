@@ -86,8 +86,7 @@ def _judge(robot: Robot, job: Job, step: Step) -> Grant | None:
         else:
             speed = min(verdict, job.params.speed or verdict)
             grant = Grant(step, speed, now + LEASE)
-    if holdup:
-        holdup = robot.around.hold or holdup
+    holdup = robot.around.hold or holdup
     if holdup is not job.waiting:
         job.waiting, job.waiting_since = holdup, now
         job.strays += holdup is Reason.OUTSIDE_FENCE
