@@ -103,3 +103,14 @@ def test_a_moving_robot_cannot_be_anchored(rig):
     rig.set_off()
     with pytest.raises(RefusedError, match="still_moving"):
         rig.gate.anchor(rig.gate.robots[SPOT], Pose(0, 0, 0))
+
+
+@pytest.mark.parametrize("start", [(16, -4), (15, 2.5)], ids=["outside", "kept out"])
+def test_off_limits_it_does_not_move_on_the_spot_either(site, start):
+    keep_out(site, [[14, 2], [16, 2], [16, 3], [14, 3]])
+    rig = Bench(site)
+    carry(rig, *start)
+    assert rig.run(SPOT, "look_at", x=10, y=6) == "rejected/off_limits"
+    assert rig.run(SPOT, "gesture", name="bow") == "rejected/off_limits"
+    assert rig.run(SPOT, "stand") == "rejected/off_limits"
+    assert rig.run(SPOT, "sound", name="chime") == rig.run(SPOT, "stop") == "done"

@@ -61,6 +61,8 @@ def admit(robot: Robot, command: Command, deadline: float, *, latched: bool) -> 
         _require_sight(robot, job)
     if capability in TRAVELS or capability == Capability.DOCK:
         _require_way(robot, job)
+    elif capability not in MOTIONLESS:
+        _require_footing(robot)
     if not robot.queue.has_room(job):
         raise RefusedError(Reason.QUEUE_FULL)
     return job
@@ -123,6 +125,12 @@ def _require_sight(robot: Robot, job: Job) -> None:
     aimless = not (job.place or around.visitor(job.params.session_id))
     if aimless and job.capability in NEEDS_AIM:
         raise RefusedError(Reason.VISITOR_LOST)
+
+
+def _require_footing(robot: Robot) -> None:
+    """Refuse to move on the spot off limits, where no camera need be watching."""
+    if robot.fence.room(robot.located()[0].point) < robot.spec.radius:
+        raise RefusedError(Reason.OFF_LIMITS)
 
 
 def _require_way(robot: Robot, job: Job) -> None:
