@@ -137,3 +137,18 @@ def test_anything_but_a_valid_lease_stops(spoil):
 def test_the_node_is_python_that_humble_has():
     tree = ast.parse(Path(deadman_node.__file__).read_text(), feature_version=(3, 10))
     assert not any(n.level for n in ast.walk(tree) if isinstance(n, ast.ImportFrom))
+
+
+async def test_a_routine_is_not_run_again_on_a_new_connection(home, monkeypatch):
+    monkeypatch.setattr(
+        "custom_components.docent_robots.drivers.ros2.driver.RETRY_AFTER", 0.05
+    )
+    monkeypatch.setattr("docent_toolkit.rehearsal.robots.ros2.graph.ROUTINE_TIME", 2)
+    robot = await home.start(ROS)
+    answer = await home.command(ROS, "lock", name="front")
+    await eventually(lambda: robot.graph.goals)
+    robot.cable.hang_up()
+    ack = await home.ending(answer)
+    assert (ack["status"], ack.get("reason")) == ("failed", "interrupted")
+    await eventually(lambda: not robot.graph.goals)
+    assert len(robot.graph.performed) <= 1

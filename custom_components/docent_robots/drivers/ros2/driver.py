@@ -10,7 +10,7 @@ import aiohttp
 
 from ...reasons import Reason
 from ...registry.spec import Spec
-from .. import Grant, Link, Request, Telemetry, log_loss
+from .. import Grant, Link, Perform, Request, Telemetry, log_loss
 from .bridge import LINK_ERRORS, connect
 from .feed import Feed
 from .helm import Helm
@@ -94,6 +94,10 @@ class RosDriver:
                     log_loss(self._spec.id, lost.exceptions[0], LINK_ERRORS)
                 lost_at = self.telemetry
             self._serve = None
+            # The next connection would begin it again.
+            order = self._grant and self._grant.order
+            if isinstance(order, Perform) and not order.over:
+                order.finish(Reason.INTERRUPTED)
             await asyncio.sleep(RETRY_AFTER)
 
     async def _connected(self, http: aiohttp.ClientSession) -> None:
