@@ -132,3 +132,37 @@ async def test_a_state_that_was_held_up_is_dated_by_its_request(home):
     await asyncio.to_thread(routines.read_state)
     taken = spot.machine.local(routines.state.kinematic_state.acquisition_timestamp)
     assert routines.asked_at < taken < routines.heard_at
+
+
+async def test_a_speed_from_before_a_cut_link_does_not_cut_power(home, monkeypatch):
+    monkeypatch.setattr(driver, "ESCALATE_AFTER", 0.1)
+    spot = await home.start(SPOT)
+    await home.command(SPOT, "goto", x=3, y=6)
+    await eventually(lambda: home.entries[SPOT].runtime_data.robot.speed > 0.2)
+    spot.cable.set_cut(True)
+    await home.shows(SPOT, "sensor.connection", "offline")
+    await home.act("estop")
+    await asyncio.sleep(2 * driver.ESCALATE_AFTER)
+    spot.cable.set_cut(False)
+    await home.shows(SPOT, "sensor.connection", "online")
+    assert await home.run(SPOT, "stop") == await home.run(SPOT, "stop") == "done"
+    assert spot.machine.upright
+    assert spot.machine.powered
+
+
+async def test_an_estop_cuts_power_if_the_robot_spins_on(home, monkeypatch):
+    monkeypatch.setattr(driver, "ESCALATE_AFTER", 0.1)
+    spot = await home.start(SPOT)
+    assert await home.run(SPOT, "stand") == "done"
+    await home.act("estop")
+    assert await home.run(SPOT, "stop") == "done"
+    with spot.chassis.lock:
+        spot.machine.leases.grant("tablet")
+        spot.chassis.control = lambda: (0, 1)
+    await eventually(lambda: not spot.machine.powered, 10)
+
+
+async def test_a_tiny_speed_never_becomes_the_zero_that_lifts_the_limit(home):
+    spot = await home.start(SPOT)
+    await home.command(SPOT, "goto", x=3, y=6, speed=5e-324)
+    await eventually(lambda: 0.01 < spot.body().speed <= 0.05)

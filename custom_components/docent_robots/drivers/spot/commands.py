@@ -25,7 +25,7 @@ SHUFFLE = 0.04
 
 def walk(target: Pose, speed: float, end_time: Any) -> Any:
     """Return a trajectory that ends at a time on the robot's own clock."""
-    speed = speed or SHUFFLE
+    speed = max(speed, SHUFFLE)
     forward, aside = speed * math.sqrt(1 - SIDEWAYS**2), speed * SIDEWAYS
     params = RobotCommandBuilder.mobility_params()
     params.vel_limit.CopyFrom(

@@ -163,9 +163,7 @@ class SpotDriver:
             self._wake.wait(BUSY_POLL if busy or moving else IDLE_POLL)
 
     def _chores(self) -> None:
-        now, told = time.monotonic(), self.telemetry
-        overdue = now - self._emergency_since > ESCALATE_AFTER
-        cut = overdue and (self._cutting or bool(told and told.speed > STILL))
+        now, cut = time.monotonic(), self._must_cut()
         if self._take.is_set():
             self._take.clear()
             self._take_over()
@@ -180,6 +178,14 @@ class SpotDriver:
         if cut and not joined and self._lease.held:
             self._routines.sit_and_power_off(0)
         self._read_dock()
+
+    def _must_cut(self) -> bool:
+        """Return whether it was measured moving well after an e-stop."""
+        told = self.telemetry
+        if told is None or told.at - self._emergency_since <= ESCALATE_AFTER:
+            return False
+        rim = abs(told.turn_rate) * self._spec.radius
+        return self._cutting or max(told.speed, rim) > STILL
 
     def _take_over(self) -> None:
         self._lease.take()
