@@ -27,6 +27,7 @@ async def test_the_tail_says_who_asked_and_why_not(home, floor, hass_ws_client):
 async def test_closing_drops_the_errand_and_docks(home, hass_ws_client):
     await home.start(ROS)
     console = await hass_ws_client(home.hass)
+    await eventually(lambda: home.view(ROS).battery is not None)
     assert await problems(console) == [("docking", ROS, "not_docked")]
     errand = await home.command(ROS, "goto", x=12, y=10)
     await home.hass.services.async_call("docent", "close_day", blocking=True)
