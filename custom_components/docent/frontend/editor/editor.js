@@ -7,6 +7,7 @@ import "./text.js";
 export const EDITOR_SHEET = await loadSheet(new URL("editor.css", import.meta.url));
 
 const CHECK_PAUSE = 600;
+const SAVED_NOTICE = 30_000;
 
 // Lovelace builds new cards whenever a device comes or goes, which must lose no work.
 const lastEdited = new Map();
@@ -19,6 +20,8 @@ export class EditorCard extends Card {
   outcome;
   #edits = 0;
   #timer;
+  #saving;
+  #savedAt = 0;
   #started = false;
   #warn = (event) => this.dirty && event.preventDefault();
 
@@ -27,15 +30,25 @@ export class EditorCard extends Card {
     addEventListener("beforeunload", this.#warn);
     if (this.hass && !this.#started) {
       this.#started = true;
-      const earlier = lastEdited.get(this.localName);
-      if (earlier?.dirty) {
-        earlier.dirty = false;
-        this.etag = earlier.etag;
-        this.takeOver(earlier);
-        this.edited();
-      } else {
-        this.start().finally(() => this.update());
-      }
+      this.#resume(lastEdited.get(this.localName)).finally(() => this.update());
+    }
+  }
+
+  /** Go on from the card that this one replaces. Saving can itself cause the replacement. */
+  async #resume(earlier) {
+    await earlier?.#saving;
+    if (earlier?.dirty) {
+      earlier.dirty = false;
+      this.etag = earlier.etag;
+      this.takeOver(earlier);
+      this.edited();
+    } else if (earlier?.outcome?.saved && Date.now() - earlier.#savedAt < SAVED_NOTICE) {
+      const { outcome } = earlier;
+      this.takeOver(earlier);
+      await this.start();
+      this.outcome = outcome;
+    } else {
+      await this.start();
     }
   }
 
@@ -82,12 +95,19 @@ export class EditorCard extends Card {
     this.update();
   }
 
-  async save() {
+  save() {
+    const saving = this.#save();
+    this.#saving = saving.catch(() => {});
+    return saving;
+  }
+
+  async #save() {
     const edit = ++this.#edits;
     clearTimeout(this.#timer);
     const response = await this.#put("");
     this.outcome = { ...(await this.judge(response)), saved: response.ok };
     if (!response.ok) return;
+    this.#savedAt = Date.now();
     this.etag = response.headers.get("ETag");
     this.dirty = edit !== this.#edits;
   }
