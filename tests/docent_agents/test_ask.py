@@ -15,7 +15,7 @@ from homeassistant.components.conversation import chat_log, trace
 from homeassistant.components.homeassistant.exposed_entities import async_expose_entity
 from homeassistant.core import Context
 from homeassistant.exceptions import Unauthorized
-from homeassistant.helpers import intent
+from homeassistant.helpers import intent, llm
 from homeassistant.setup import async_setup_component
 from tests.waiting import eventually
 
@@ -189,6 +189,7 @@ async def test_a_crash_leaves_no_picture_after_a_start(
     (stranger := Path(temporary, "docent-of-another-home")).mkdir()
     hass.config.components.remove("docent")
     hass.data["setup_tasks"].pop("docent", None)
+    hass.data[llm.APIS_CACHE].clear()
     assert await async_setup_component(hass, "docent", {})
     assert list(temporary.iterdir()) == [stranger]
 
