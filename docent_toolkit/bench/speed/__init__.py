@@ -53,9 +53,9 @@ async def _async_chat(python: Path) -> list[Row]:
         discord, kakao = rig.part(Discord), rig.part(Kakao)
         ours = await (bot := DocentBot(rig, discord)).async_measure("Docent")
         shares = [
-            *await async_share_of_limit(bot, "Discord", discord.limit(), 500),
+            *await async_share_of_limit(bot, "Discord", discord.limit(), 500, 50),
             *await async_share_of_limit(
-                DocentBot(rig, kakao), "Iris", kakao.limit(), 50
+                DocentBot(rig, kakao), "Iris", kakao.limit(), 50, 1
             ),
         ]
     async with astrbot.async_astrbot(python) as peer:

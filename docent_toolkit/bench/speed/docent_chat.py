@@ -114,12 +114,14 @@ class DocentBot(Bot):
 
 
 async def async_share_of_limit(
-    bot: DocentBot, name: str, allowed: float, messages: int
+    bot: DocentBot, name: str, allowed: float, messages: int, burst: int
 ) -> list[Row]:
     """Return the throughput under a platform's own limits, with the rooms all busy."""
     tell(f"Docent: {name}'s limits")
     bot.model.begin()
-    rate = (await bot.async_load(messages, ROOMS)).per_second
+    outcome = await bot.async_load(messages, ROOMS)
+    # A limit lets its first burst through at once, which says nothing of its rate.
+    rate = outcome.per_second * (messages - burst) / messages
     return [
         Row(f"Throughput under {name}'s limits (messages/s)", rate),
         Row(f"Share of what {name} allows (%)", 100 * rate / allowed),
