@@ -23,7 +23,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--obstacles",
         action="store_true",
-        help="add the doubtful and the lost, whom robots also keep clear of",
+        help="add the doubtful, the lost and traces, which robots also keep clear of",
     )
 
 
@@ -35,7 +35,7 @@ def run(args: argparse.Namespace) -> int:
         raise CommandError(str(err)) from err
     print("t,person,x,y,radius")
     for crowd in replay(site, read_messages(args.events)):
-        for p in crowd.people:
+        for p in crowd.obstacles:
             if args.obstacles or p.presence is Presence.SEEN:
                 print(f"{crowd.t:.1f},{p.id},{p.x:.3f},{p.y:.3f},{p.radius:.3f}")
     return 0

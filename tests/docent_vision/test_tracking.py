@@ -1,6 +1,7 @@
 """People on the floor, under the faults of cameras and of Frigate."""
 
 import math
+import random
 
 from hypothesis import given, settings, strategies as st
 import pytest
@@ -101,6 +102,30 @@ def test_a_track_that_stays_behind_is_an_obstacle_and_then_a_person(venue):
     venue.wait(8, held)
     assert [p.presence for p in venue.people] == [Presence.SEEN] * 2
     assert venue.watch.binding("a") is Binding.LOST
+
+
+@pytest.mark.parametrize("dropped", [0, 0.2])
+@pytest.mark.parametrize("place", [(13.7, 14.7), (5, 4), (1, 7), (19, 1)])
+def test_every_tracks_feet_stay_in_a_circle_when_a_pair_parts(site, place, dropped):
+    venue, chance = Venue(load_site(site), noise=0.02), random.Random(1)
+    venue.world.move("leaves", place[0] + 0.1, place[1] - 0.1)
+    venue.place("stays", *place)
+    # One camera's ids change hands, so each figure has a track on either person.
+    ids = venue.cameras.all["hall_cam"].objects
+    ids["leaves"], ids["stays"] = ids["stays"], ids["leaves"]
+    hear = venue.watch.hear
+
+    def check(*message):
+        hear(*message)
+        circles = venue.watch.crowd().obstacles
+        for track in venue.watch.tracker.tracks.values():
+            feet = track.last.x, track.last.y
+            assert any(math.dist((c.x, c.y), feet) <= c.radius for c in circles)
+        assert any(math.dist((c.x, c.y), place) <= c.radius for c in circles)
+
+    venue.watch.hear = check
+    venue.wired.delivers = lambda message: chance.random() >= dropped
+    venue.walk("leaves", 11, 8)
 
 
 def test_a_camera_that_loses_sight_adds_no_head_and_costs_no_visit(venue):

@@ -56,6 +56,16 @@ class Crowd:
 
     The rest of the floor is unknown, not empty.
     """
+    traces: tuple[Person, ...] = ()
+    """Where a camera last reported feet that their person's circle has since left.
+
+    Most are on nobody, so they are no heads. But one may be someone who stayed.
+    """
+
+    @property
+    def obstacles(self) -> tuple[Person, ...]:
+        """Return all that a robot keeps clear of."""
+        return self.people + self.traces
 
     def visitor(self, session_id: str) -> Person | None:
         """Return the person whom a visit is bound to."""

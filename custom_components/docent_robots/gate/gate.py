@@ -214,7 +214,7 @@ class Gate:
                 robot.queue.flush(Ending(Status.FAILED, Reason.INTERRUPTED))
         bodies = tuple(robot.as_neighbour() for robot in self.robots.values())
         fresh = crowd and abs(self._senses.unix_time() - crowd.t) < CROWD_STALE
-        people = crowd.people if crowd and fresh else ()
+        people = crowd.obstacles if crowd and fresh else ()
         for robot in self.robots.values():
             unseen: BaseGeometry | None = None
             if not robot.registry.cameras:

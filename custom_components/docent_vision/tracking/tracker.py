@@ -164,6 +164,15 @@ class Tracker:
             there = self._still_there(figure, now)
             yield figure, found, Presence.SEEN if there else Presence.DOUBTFUL
 
+    def live_tracks(self) -> list[Track]:
+        """Return the tracks of working cameras, those on robots apart."""
+        robots = set(filter(self._lookalikes.is_robot, self.figures.values()))
+        return [
+            track
+            for track in self.tracks.values()
+            if not track.blind and self._fusion.owners.get(track) not in robots
+        ]
+
     def _still_there(self, figure: Figure, now: float) -> bool:
         if figure.shadow or not figure.tracks or figure.id not in self.figures:
             return False

@@ -14,6 +14,7 @@ from .coverage import Coverage, Health
 from .encounters import Encounters
 from .feed import Feed
 from .figure import Figure
+from .traces import traces
 from .track import TrackKey
 from .tracker import HEARTBEAT, Tracker
 from .visits import Visit, Visits
@@ -33,6 +34,7 @@ FRESH = 0.02
 MAX_UNSEEN = 30.0
 
 type Publish = Callable[[str, Mapping[str, Any]], object]
+type Persons = tuple[Person, ...]
 
 
 class Watch:
@@ -61,7 +63,7 @@ class Watch:
         self._zones: dict[str, Whereabouts] = {}
         self._companion = Companion(self.tracker, self.visits)
         self._encounters = Encounters(self.visits)
-        self._people: tuple[float, tuple[Person, ...]] | None = None
+        self._people: tuple[float, Persons, Persons] | None = None
         self._changes: list[tuple[str, Binding]] = []
 
     def hear(self, topic: str, payload: Any) -> None:
@@ -122,8 +124,9 @@ class Watch:
         """Return everyone, as of now."""
         now = self._clock()
         if self._people is None or not 0 <= now - self._people[0] < FRESH:
-            self._people = now, self._everyone(now)
-        return Crowd(self._wall(), self._people[1], self.coverage.in_view(now))
+            self._people = now, *self._everyone(now)
+        _, people, left = self._people
+        return Crowd(self._wall(), people, self.coverage.in_view(now), left)
 
     def track(self, session_id: str, person_id: str | None = None) -> None:
         """Bind a visit. A person who is not on the floor leaves it lost."""
@@ -191,8 +194,10 @@ class Watch:
                 for person in owners - self.visits.sessions().keys():
                     self.visits.start(session_id, person, now)
 
-    def _everyone(self, now: float) -> tuple[Person, ...]:
+    def _everyone(self, now: float) -> tuple[Persons, Persons]:
+        """Return the people, and the traces that their circles miss."""
         sessions, floor = self.visits.sessions(), self.site.floor
+        people = list(self.tracker.people(now))
         tracked = (
             Person(
                 figure.id,
@@ -206,7 +211,7 @@ class Watch:
                     None,
                 ),
             )
-            for figure, found, presence in self.tracker.people(now)
+            for figure, found, presence in people
         )
         lost = (
             Person(
@@ -217,7 +222,8 @@ class Watch:
             )
             for mark in self.tracker.marks.all.values()
         )
-        return (*tracked, *lost)
+        circles = ((figure, found) for figure, found, _ in people)
+        return (*tracked, *lost), tuple(traces(self.tracker.live_tracks(), circles))
 
     def _whereabouts(self, figure: Figure, now: float) -> Whereabouts:
         if (where := self._zones.get(figure.id)) is None:
