@@ -5,7 +5,7 @@ import math
 import pytest
 import shapely
 
-from custom_components.docent.contracts.people import Crowd
+from custom_components.docent.contracts.people import Crowd, Person
 from custom_components.docent_robots.reasons import Reason
 from docent_toolkit.rehearsal.robots.rig import EVERYWHERE
 
@@ -59,6 +59,12 @@ def test_an_uncertain_person_is_given_more_room(rig, radius, moves):
     rig.place("a", 18, 2.5, radius)
     rig.command(SPOT, "goto", x=18, y=11)
     assert rig.stays_put() is not moves
+
+
+def test_a_trace_holds_it_as_a_person_does(rig):
+    rig.crowd = lambda: Crowd(rig.now, (), EVERYWHERE, (Person("a", 18, 2.5, 1.5),))
+    rig.command(SPOT, "goto", x=18, y=11)
+    assert rig.stays_put()
 
 
 def test_it_walks_round_someone_and_stops_short_of_an_occupied_goal(rig):
