@@ -56,6 +56,8 @@ async def _own_page_only(request: web.Request, handler: Handler) -> web.StreamRe
         or origin != f"http://{request.host}"
     ):
         raise refusal(web.HTTPForbidden, "the stage answers only its own page")
+    if missing := request.match_info.http_exception:
+        return web.json_response({"error": missing.reason}, status=missing.status)
     return await handler(request)
 
 

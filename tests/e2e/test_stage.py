@@ -31,6 +31,10 @@ async def play_on_the_stage(demo, browser):
         demo.ready["stage"] + "/people/visitor-1", headers={"Origin": "http://other"}
     ) as foreign:
         assert foreign.status == 403
+    async with demo.home.http.get(demo.ready["stage"] + "/chat/other") as unknown:
+        assert (unknown.status, await unknown.json()) == (404, {"error": "Not Found"})
+    await demo.stage("PUT", "/robots/robot-02", {"yaw": 1})
+    assert (await demo.stage("GET", "/robots/robot-02"))["yaw"] == pytest.approx(1)
 
 
 async def test_a_second_start_reuses_its_state_on_other_ports(

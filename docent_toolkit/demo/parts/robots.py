@@ -71,10 +71,10 @@ class Robots(Part):
             chassis.advance()
             chassis.battery = body.get("battery", chassis.battery)
             chassis.obstructed = body.get("obstructed", chassis.obstructed)
-        if "x" in body:
-            simulator.carry_to(
-                Pose(body["x"], body["y"], body.get("yaw", chassis.true.yaw))
-            )
+        if body.keys() & {"x", "yaw"}:
+            was = chassis.true
+            x, y = body.get("x", was.x), body.get("y", was.y)
+            simulator.carry_to(Pose(x, y, body.get("yaw", was.yaw)))
         if "fault" in body:
             simulator.set_fault(body["fault"])
         if "link" in body:
