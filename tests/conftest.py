@@ -2,6 +2,7 @@
 
 import gc
 import shutil
+import threading
 
 import pytest
 
@@ -19,6 +20,15 @@ def pytest_collection_modifyitems(config, items):
         for item in items:
             if item.get_closest_marker("opt_in"):
                 item.add_marker(pytest.mark.skip(reason="run with --opt-in"))
+
+
+@pytest.fixture(autouse=True)
+def reaped_children(verify_cleanup):
+    """Let asyncio's child watchers end before the plugin looks for stray threads."""
+    yield
+    for thread in threading.enumerate():
+        if thread.name.startswith("asyncio-waitpid-"):
+            thread.join(5)
 
 
 @pytest.fixture
